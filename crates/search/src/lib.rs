@@ -1,0 +1,31 @@
+//! Finding near points.
+//!
+//! Every exact index gives the answer of the plain scan: the rows in order of their f64
+//! [`Metric`] distance, then of their row number.
+//!
+//! ```
+//! use search::{Index, Method, Metric, Points};
+//!
+//! let points = Points::from_rows(&[[0.0, 0.0], [3.0, 4.0], [9.0, 9.0]])?;
+//! let index = Index::new(points, Metric::Euclidean, Method::Auto)?;
+//! let found = index.search_one(&[3.0, 3.0], 1)?;
+//! assert_eq!((found[0].row, found[0].distance), (1, 1.0));
+//! # Ok::<(), search::Error>(())
+//! ```
+
+mod assign;
+mod copies;
+mod error;
+mod index;
+mod metric;
+mod neighbours;
+pub mod plain;
+mod points;
+
+pub use assign::Assigner;
+pub use copies::Copies;
+pub use error::{Error, Result};
+pub use index::{Ask, Batches, Index, Method};
+pub use metric::Metric;
+pub use neighbours::{Keep, Neighbour, Neighbours, TIE, tied};
+pub use points::{Points, Values};
