@@ -1,8 +1,12 @@
 //! The one way in: check the question, then hand it to an index.
 
-use crate::{Error, Keep, Metric, Neighbour, Neighbours, Points, Result, plain};
-use rayon::prelude::*;
+use crate::best::Best;
+use crate::direct::Direct;
+use crate::searcher::{Searcher, Space};
+use crate::threads::Threads;
+use crate::{Batches, Error, Keep, Level, Metric, Neighbour, Neighbours, Points, Result};
 use serde::{Deserialize, Serialize};
+use std::sync::OnceLock;
 
 /// How to search.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -47,28 +51,34 @@ pub struct Ask<'a> {
 /// Points made ready for searching. Making one is cheap: structures are built when first needed.
 #[derive(Debug)]
 pub struct Index {
-    points: Points,
-    metric: Metric,
+    space: Space,
     method: Method,
+    built: OnceLock<Box<dyn Searcher>>,
 }
 
 impl Index {
     /// An index over `points`.
     pub fn new(points: Points, metric: Metric, method: Method) -> Result<Self> {
-        match zero_row(&points, metric) {
-            Some(row) => Err(Error::ZeroRow { row }),
-            None => Ok(Self { points, metric, method }),
+        if let Some(row) = zero_row(&points, metric) {
+            return Err(Error::ZeroRow { row });
         }
+        let space = Space { points, metric, level: Level::best() };
+        Ok(Self { space, method, built: OnceLock::new() })
+    }
+
+    /// The same index on other vector instructions than the widest, for tests and timings.
+    pub fn with_level(self, level: Level) -> Self {
+        Self { space: Space { level, ..self.space }, method: self.method, built: OnceLock::new() }
     }
 
     /// The rows that are searched.
     pub fn points(&self) -> &Points {
-        &self.points
+        &self.space.points
     }
 
     /// The distance in use.
     pub fn metric(&self) -> Metric {
-        self.metric
+        self.space.metric
     }
 
     /// The method that was asked for.
@@ -78,14 +88,16 @@ impl Index {
 
     /// The recall that an approximate index reached on a sample, once it has searched.
     pub fn recall(&self) -> Option<f64> {
-        None
+        self.built.get()?.recall()
     }
 
     /// The `k` nearest rows to one query. Starts no thread.
     pub fn search_one(&self, query: &[f64], k: usize) -> Result<Vec<Neighbour>> {
         let queries = Points::from_rows(&[query])?;
         self.check(Ask { queries: Some(&queries), k, keep: Keep::K })?;
-        Ok(plain::scan(&self.points, self.metric, query, k, Keep::K, None))
+        let mut best = [Best::new(k, Keep::K)];
+        self.searcher(1, k, Threads::One).search(&queries, &[0], &mut best);
+        Ok(best[0].finish().to_vec())
     }
 
     /// The `k` nearest rows to each query, on all cores.
@@ -100,49 +112,37 @@ impl Index {
     /// The answers in the queries' order, a batch at a time, so that memory stays bounded.
     pub fn batches<'a>(&'a self, ask: Ask<'a>) -> Result<Batches<'a>> {
         self.check(ask)?;
-        Ok(Batches { index: self, ask, next: 0 })
+        let queries = ask.queries.unwrap_or(self.points());
+        let threads = Threads::for_work(queries.rows() * self.points().rows());
+        Ok(Batches::new(self.searcher(queries.rows(), ask.k, threads), queries, ask, threads))
+    }
+
+    fn searcher(&self, _queries: usize, k: usize, threads: Threads) -> &dyn Searcher {
+        threads.once(&self.built, |threads| self.build(self.method, k, threads)).as_ref()
+    }
+
+    fn build(&self, method: Method, _k: usize, _threads: Threads) -> Box<dyn Searcher> {
+        let space = self.space.clone();
+        match method {
+            Method::Auto | Method::Scan => Box::new(Direct(space)),
+
+            Method::Kd => Box::new(Direct(space)),
+            Method::Ball => Box::new(Direct(space)),
+            Method::Lsh { .. } => Box::new(Direct(space)),
+            Method::Approximate { .. } => Box::new(Direct(space)),
+        }
     }
 
     fn check(&self, ask: Ask) -> Result<()> {
-        let rows = self.points.rows() - usize::from(ask.queries.is_none());
+        let rows = self.points().rows() - usize::from(ask.queries.is_none());
         if ask.k == 0 || ask.k > rows {
             return Err(Error::K { k: ask.k, rows });
         }
         let Some(queries) = ask.queries else { return Ok(()) };
-        if queries.width() != self.points.width() {
-            return Err(Error::Width { found: queries.width(), expected: self.points.width() });
+        if queries.width() != self.points().width() {
+            return Err(Error::Width { found: queries.width(), expected: self.points().width() });
         }
-        zero_row(queries, self.metric).map_or(Ok(()), |row| Err(Error::ZeroQuery { row }))
-    }
-}
-
-/// The answers to an [`Ask`], each item covering the next run of queries.
-#[derive(Debug)]
-pub struct Batches<'a> {
-    index: &'a Index,
-    ask: Ask<'a>,
-    next: usize,
-}
-
-impl Iterator for Batches<'_> {
-    type Item = Neighbours;
-
-    fn next(&mut self) -> Option<Neighbours> {
-        let Ask { queries, k, keep } = self.ask;
-        let Index { points, metric, .. } = self.index;
-        let asked = queries.unwrap_or(points);
-        let run = self.next..asked.rows().min(self.next + 1024);
-        self.next = run.end;
-        let lists: Vec<_> = run
-            .into_par_iter()
-            .map(|query| {
-                let skip = queries.is_none().then_some(query);
-                plain::scan(points, *metric, &asked.row(query), k, keep, skip)
-            })
-            .collect();
-        let mut batch = Neighbours::default();
-        lists.iter().for_each(|list| batch.push(list));
-        (batch.queries() > 0).then_some(batch)
+        zero_row(queries, self.metric()).map_or(Ok(()), |row| Err(Error::ZeroQuery { row }))
     }
 }
 

@@ -14,18 +14,26 @@
 //! ```
 
 mod assign;
+mod batches;
+mod best;
 mod copies;
+mod direct;
 mod error;
 mod index;
+mod kernels;
 mod metric;
 mod neighbours;
 pub mod plain;
 mod points;
+mod searcher;
+mod threads;
 
 pub use assign::Assigner;
+pub use batches::Batches;
 pub use copies::Copies;
 pub use error::{Error, Result};
-pub use index::{Ask, Batches, Index, Method};
+pub use index::{Ask, Index, Method};
+pub use kernels::Level;
 pub use metric::Metric;
 pub use neighbours::{Keep, Neighbour, Neighbours, TIE, tied};
 pub use points::{Points, Values};

@@ -1,4 +1,7 @@
 //! The four distances, by their plain formulas in f64.
+//!
+//! Each adds its terms in one fixed order, with no fused multiply-add, so it gives the same bits
+//! on every processor and for every number type.
 
 use serde::{Deserialize, Serialize};
 
@@ -17,18 +20,95 @@ pub enum Metric {
     Cosine,
 }
 
+/// The plain distance is within this share of the true one, for up to ten million columns. Bounds
+/// are widened by it, which also covers the few roundings in working them out.
+pub(crate) const ROUNDING: f64 = 1e-6;
+
+/// A cosine distance below this is rounding alone, and counts as 0: the rows are parallel.
+pub(crate) const PARALLEL: f64 = 1e-28;
+
 impl Metric {
     /// The distance between two rows of one width.
     pub fn distance(self, a: &[f64], b: &[f64]) -> f64 {
-        let differences = a.iter().zip(b).map(|(a, b)| (a - b).abs());
+        self.between(a, b)
+    }
+
+    /// [`Self::distance`] to a row of any number type, inlined into the caller's vector level.
+    #[inline(always)]
+    pub(crate) fn between<T: Copy + Into<f64>>(self, a: &[f64], b: &[T]) -> f64 {
         match self {
-            Self::Euclidean => differences.map(|d| d * d).sum::<f64>().sqrt(),
-            Self::Manhattan => differences.sum(),
-            Self::Chebyshev => differences.fold(0.0, f64::max),
-            Self::Cosine => {
-                let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
-                (1.0 - dot(a, b) / (dot(a, a).sqrt() * dot(b, b).sqrt())).max(0.0)
+            Self::Euclidean => {
+                let squares = sum(a, b, |a, b| (a - b) * (a - b));
+                if squares > 1e-280 { squares.sqrt() } else { tiny_euclidean(a, b) }
             }
+            Self::Manhattan => sum(a, b, |a, b| (a - b).abs()),
+            Self::Chebyshev => largest(a, b, |a, b| (a - b).abs()),
+            Self::Cosine => cosine(a, b),
         }
     }
+}
+
+/// The square of 1e-200 is 0 in f64, so tiny differences are magnified by a power of two first.
+#[inline(never)]
+fn tiny_euclidean<T: Copy + Into<f64>>(a: &[f64], b: &[T]) -> f64 {
+    const LENS: f64 = f64::from_bits((1023 + 600) << 52);
+    sum(a, b, |a, b| ((a - b) * LENS) * ((a - b) * LENS)).sqrt() / LENS
+}
+
+#[inline(always)]
+fn cosine<T: Copy + Into<f64>>(a: &[f64], b: &[T]) -> f64 {
+    // Dividing each row by its largest value keeps squares in range, and makes multiples equal.
+    let (top_a, top_b) = (largest(a, b, |a, _| a.abs()), largest(a, b, |_, b| b.abs()));
+    let aa = sum(a, b, |a, _| (a / top_a) * (a / top_a));
+    let bb = sum(a, b, |_, b| (b / top_b) * (b / top_b));
+    let distance = 1.0 - sum(a, b, |a, b| (a / top_a) * (b / top_b)) / (aa * bb).sqrt();
+    if distance > 1e-3 {
+        return distance;
+    }
+    // Near 0 that subtraction has lost its digits. Half the squared chord is the same amount.
+    let (unit_a, unit_b) = (aa.sqrt().recip(), bb.sqrt().recip());
+    let gap = |a: f64, b: f64| a / top_a * unit_a - b / top_b * unit_b;
+    let distance = sum(a, b, |a, b| gap(a, b) * gap(a, b)) / 2.0;
+    if distance < PARALLEL { 0.0 } else { distance }
+}
+
+/// The sum of `term` over the columns.
+#[inline(always)]
+pub(crate) fn sum<T: Copy + Into<f64>>(a: &[f64], b: &[T], term: impl Fn(f64, f64) -> f64) -> f64 {
+    fold(a, b, term, |total, term| total + term)
+}
+
+/// The largest `term` over the columns, or 0.
+#[inline(always)]
+fn largest<T: Copy + Into<f64>>(a: &[f64], b: &[T], term: impl Fn(f64, f64) -> f64) -> f64 {
+    fold(a, b, term, |top, term| if term > top { term } else { top })
+}
+
+/// Joins the terms from left to right. From 16 columns on it keeps eight running totals, which fit
+/// vectors of any width, and then joins in the columns left over.
+#[inline(always)]
+fn fold<T: Copy + Into<f64>>(
+    a: &[f64],
+    b: &[T],
+    term: impl Fn(f64, f64) -> f64,
+    join: impl Fn(f64, f64) -> f64,
+) -> f64 {
+    let (mut total, mut rest) = (0.0, (a, b));
+    if a.len() >= 16 {
+        let ((a_eights, a_rest), (b_eights, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+        rest = (a_rest, b_rest);
+        let mut lanes = [0.0; 8];
+        for (a, b) in a_eights.iter().zip(b_eights) {
+            for lane in 0..8 {
+                lanes[lane] = join(lanes[lane], term(a[lane], b[lane].into()));
+            }
+        }
+        // Hidden from the optimiser, which otherwise narrows the loop above to suit these joins.
+        let [a, b, c, d, e, f, g, h] = std::hint::black_box(lanes);
+        total = join(join(join(a, e), join(c, g)), join(join(b, f), join(d, h)));
+    }
+    for (&a, &b) in rest.0.iter().zip(rest.1) {
+        total = join(total, term(a, b.into()));
+    }
+    total
 }

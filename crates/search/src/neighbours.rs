@@ -20,6 +20,13 @@ pub struct Neighbour {
     pub distance: f64,
 }
 
+impl Neighbour {
+    /// Sorts by distance, then by row. Distances are never negative, so their bits are in order.
+    pub(crate) fn rank(&self) -> u128 {
+        u128::from(self.distance.to_bits()) << 64 | self.row as u128
+    }
+}
+
 /// What to do with rows that are as far away as the k-th.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Keep {
@@ -51,6 +58,10 @@ impl Neighbours {
     /// Each query's list in turn.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &[Neighbour]> {
         (0..self.queries()).map(|query| self.of(query))
+    }
+
+    pub(crate) fn with_capacity(queries: usize, neighbours: usize) -> Self {
+        Self { found: Vec::with_capacity(neighbours), ends: Vec::with_capacity(queries) }
     }
 
     pub(crate) fn push(&mut self, list: &[Neighbour]) {

@@ -133,6 +133,19 @@ impl Points {
         }
     }
 
+    /// One row as f64, like [`Self::row`], but converted in `spare` so that nothing is allocated.
+    #[inline(always)]
+    pub(crate) fn row_in<'a>(&'a self, row: usize, spare: &'a mut Vec<f64>) -> &'a [f64] {
+        let span = row * self.width..(row + 1) * self.width;
+        spare.resize(self.width, 0.0);
+        match self.values() {
+            Values::F64(all) => return &all[span],
+            Values::F32(all) => widen(&all[span], spare),
+            Values::U8(all) => widen(&all[span], spare),
+        }
+        spare
+    }
+
     /// Every row in turn, as f64.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Cow<'_, [f64]>> {
         (0..self.rows()).map(|row| self.row(row))
@@ -156,4 +169,11 @@ impl Points {
 fn first_out_of_range<T: Copy + Into<f64>>(values: &[T]) -> Option<(usize, f64)> {
     let in_range = |value: f64| value.abs() <= Points::LARGEST;
     values.iter().map(|&value| value.into()).enumerate().find(|&(_, value)| !in_range(value))
+}
+
+#[inline(always)]
+fn widen<T: Copy + Into<f64>>(row: &[T], wide: &mut [f64]) {
+    for (wide, &value) in wide.iter_mut().zip(row) {
+        *wide = value.into();
+    }
 }
