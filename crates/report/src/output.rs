@@ -1,0 +1,135 @@
+//! Where results go: standard output, and files that are written whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+use crate::Report;
+
+/// Why a result could not be written.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The output would have replaced something that was read.
+    #[error("{} is also an input, and would be lost: choose another name for the output", .0.display())]
+    OverInput(PathBuf),
+    /// The name given to `--plot` has no known ending.
+    #[error("cannot tell what to write to {}: end its name in .svg, .png or .html", .0.display())]
+    Format(PathBuf),
+    /// A picture was asked of a report that has none.
+    #[error("this report has no figure to write to {}: end the name in .html to save its text", .0.display())]
+    NoFigure(PathBuf),
+    /// The system refused.
+    #[error("cannot write {}: {cause}", .path.display())]
+    Write {
+        /// The file that was asked for.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+}
+
+/// Prints a report as text, or as one JSON object.
+pub fn show(report: &Report, json: bool) -> Result<(), Error> {
+    print(&if json { format!("{}\n", report.to_json()) } else { report.to_text() })
+}
+
+/// Prints text as it is. A reader that has gone, as `head` does, is no error.
+pub fn print(text: &str) -> Result<(), Error> {
+    let mut out = io::stdout().lock();
+    printed(out.write_all(text.as_bytes()).and_then(|()| out.flush()))
+}
+
+/// The outcome of streaming to standard output, with a closed pipe counted as success.
+pub fn printed(outcome: io::Result<()>) -> Result<(), Error> {
+    match outcome {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::Write { path: "standard output".into(), cause })
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes a file whole or not at all, and never over one of `inputs`.
+pub fn write(path: &Path, inputs: &[&Path], bytes: &[u8]) -> Result<(), Error> {
+    let mut file = WholeFile::create(path, inputs)?;
+    file.write_all(bytes).map_err(|cause| file.error(cause))?;
+    file.finish()
+}
+
+/// A file that takes its name only at [`WholeFile::finish`]. Until then, and if it is dropped,
+/// whatever had that name stays as it was.
+#[derive(Debug)]
+pub struct WholeFile {
+    path: PathBuf,
+    writer: BufWriter<File>,
+    /// The draft and the name it will take. A device or a pipe is written directly and has none.
+    rename: Option<(TempPath, PathBuf)>,
+}
+
+impl WholeFile {
+    /// Starts a file, unless `path` is one of `inputs` under any name.
+    pub fn create(path: &Path, inputs: &[&Path]) -> Result<Self, Error> {
+        // Comparing opens both files, which would block on a pipe.
+        let same = |input: &&Path| {
+            input.is_file() && same_file::is_same_file(path, input).unwrap_or(false)
+        };
+        if path.is_file() && inputs.iter().any(same) {
+            return Err(Error::OverInput(path.into()));
+        }
+        Self::open(path).map_err(|cause| Error::Write { path: path.into(), cause })
+    }
+
+    fn open(path: &Path) -> io::Result<Self> {
+        let earlier = fs::metadata(path).ok();
+        if let Some(earlier) = &earlier {
+            // Opening it also finds a file that is protected, which a rename would replace regardless.
+            let file = File::options().write(true).open(path)?;
+            if !earlier.is_file() {
+                return Ok(Self { path: path.into(), writer: BufWriter::new(file), rename: None });
+            }
+        }
+        // A link keeps pointing at the file, and the draft lies on the same disk as the file.
+        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let folder = target.parent().unwrap_or(&target);
+        let drafts = tempfile::Builder::new()
+            .prefix(".draft-")
+            .make_in(folder, |draft| File::create_new(draft));
+        let (file, draft) = drafts?.into_parts();
+        if let Some(earlier) = earlier {
+            file.set_permissions(earlier.permissions())?;
+        }
+        Ok(Self {
+            path: path.into(),
+            writer: BufWriter::with_capacity(1 << 16, file),
+            rename: Some((draft, target)),
+        })
+    }
+
+    /// Names this file in an error that writing to it gave.
+    pub fn error(&self, cause: io::Error) -> Error {
+        Error::Write { path: self.path.clone(), cause }
+    }
+
+    /// Puts the finished file in place.
+    pub fn finish(mut self) -> Result<(), Error> {
+        let outcome = self.writer.flush().and_then(|()| match self.rename.take() {
+            Some((draft, target)) => {
+                self.writer.get_ref().sync_data().and_then(|()| Ok(draft.persist(target)?))
+            }
+            None => Ok(()),
+        });
+        outcome.map_err(|cause| self.error(cause))
+    }
+}
+
+impl Write for WholeFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush()
+    }
+}
