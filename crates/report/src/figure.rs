@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{Ink, Layer, Shape};
+use crate::{Ink, Layer, Point, Shape};
 
 /// A picture as a value. In JSON it is only its id and title.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -114,6 +114,28 @@ impl Figure {
     /// Asks for a compact drawing in the terminal too.
     pub fn in_terminal(self) -> Self {
         Self { terminal: true, ..self }
+    }
+
+    /// Whether a map or contours fill the frame.
+    pub(crate) fn has_field(&self) -> bool {
+        self.layers.iter().any(|layer| matches!(layer.shape, Shape::Map(..) | Shape::Contours(..)))
+    }
+
+    /// The least distance between the places of two bars, if there are any bars.
+    pub(crate) fn bar_spacing(&self) -> Option<f64> {
+        let mut places: Vec<f64> = self.bars().flatten().map(|top| top[0]).collect();
+        places.sort_by(f64::total_cmp);
+        let gaps =
+            places.windows(2).map(|pair| pair[1] - pair[0]).filter(|&gap| gap > 0.0 && gap < 1e300);
+        (!places.is_empty()).then(|| gaps.reduce(f64::min).unwrap_or(1.0))
+    }
+
+    /// The tops of the bars in each layer that has them.
+    pub(crate) fn bars(&self) -> impl Iterator<Item = &Vec<Point>> {
+        self.layers.iter().filter_map(|layer| match &layer.shape {
+            Shape::Bars(tops) => Some(tops),
+            _ => None,
+        })
     }
 
     /// Each layer with its colour: its own, or else the one that suits its shape.

@@ -43,6 +43,24 @@ impl Grid {
         (0..self.columns * self.rows).map(node).collect()
     }
 
+    /// A map's shares, node by node. There are none if they do not fit the grid.
+    pub(crate) fn split<'a>(&self, shares: &'a [f64]) -> Vec<&'a [f64]> {
+        let nodes = self.columns * self.rows;
+        let fits = self.columns > 1
+            && self.rows > 1
+            && !shares.is_empty()
+            && shares.len().is_multiple_of(nodes);
+        if fits { shares.chunks(shares.len() / nodes).collect() } else { Vec::new() }
+    }
+
+    /// The heights of `count` level curves. Small heights get more of them, as a loss surface
+    /// has its detail near the bottom: they are evenly spaced rings on a round bowl.
+    pub(crate) fn levels(heights: &[f64], count: usize) -> Vec<f64> {
+        let [low, high] = extent(heights.iter().copied());
+        let shares = (0..count).map(|i| (i as f64 + 0.6) / count as f64);
+        shares.map(|share| low + (high - low) * share * share).collect()
+    }
+
     /// The index of the node nearest to a point, if the grid covers it.
     pub(crate) fn node_at(&self, [x, y]: Point) -> Option<usize> {
         let index = |[low, high]: [f64; 2], value: f64, n: usize| {
@@ -51,6 +69,13 @@ impl Grid {
         };
         Some(index(self.y, y, self.rows)? * self.columns + index(self.x, x, self.columns)?)
     }
+}
+
+/// The class that wins at one node of a map. A level top has no winner.
+pub(crate) fn winner(shares: &[f64]) -> Option<usize> {
+    let top = shares.iter().copied().fold(0.0, f64::max);
+    let mut leaders = (0..shares.len()).filter(|&class| shares[class] >= top * (1.0 - 1e-9));
+    leaders.next().filter(|_| leaders.next().is_none())
 }
 
 /// The least and greatest of the finite values, or 0 to 1 if there are none.
@@ -65,9 +90,9 @@ pub(crate) fn extent(values: impl IntoIterator<Item = f64>) -> [f64; 2] {
 /// A range widened at each end by a share of its length. A single value gets room around it.
 pub(crate) fn padded([low, high]: [f64; 2], share: f64) -> [f64; 2] {
     let size = low.abs().max(high.abs());
-    let margin = if high - low > size * 1e-13 {
+    let margin = if high - low > (size * 1e-13).max(1e-300) {
         high * share - low * share
-    } else if size > 0.0 {
+    } else if size > 1e-300 {
         size / 10.0
     } else {
         1.0

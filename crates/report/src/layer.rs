@@ -218,11 +218,9 @@ impl Layer {
     pub fn edit(self, setting: &str) -> Self {
         Self { binding: Some(Binding::Edit(setting.into())), ..self }
     }
-}
 
-/// The class that wins at one node of a map, with its share. A level top has no winner.
-pub(crate) fn winner(shares: &[f64]) -> Option<(usize, f64)> {
-    let top = shares.iter().copied().fold(0.0, f64::max);
-    let mut leaders = (0..shares.len()).filter(|&class| shares[class] >= top * (1.0 - 1e-9));
-    leaders.next().filter(|_| leaders.next().is_none()).map(|class| (class, top))
+    /// The colour of one of its points, segments or bars, where the layer's own is `ink`.
+    pub(crate) fn ink_of(&self, item: usize, ink: Ink) -> Ink {
+        self.classes.get(item).map_or(ink, |&class| Ink::Class(class))
+    }
 }

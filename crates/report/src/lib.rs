@@ -18,17 +18,22 @@
 
 mod figure;
 mod grid;
+pub mod html;
 mod json;
 mod layer;
 pub mod number;
 pub mod output;
+mod picture;
 mod report;
+mod scale;
 mod table;
 mod terminal;
 
 pub use figure::{Axis, Figure};
 pub use grid::Grid;
 pub use layer::{Binding, Ink, Layer, Mark, Point, Shape};
+pub use picture::{Drawing, Frame};
 pub use report::{Block, Claim, Report};
+pub use scale::Scale;
 pub use table::Table;
 pub use terminal::printable;

@@ -51,6 +51,38 @@ pub fn printed(outcome: io::Result<()>) -> Result<(), Error> {
     }
 }
 
+/// What `--plot` writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// Every figure in one SVG.
+    Svg,
+    /// Every figure in one PNG.
+    Png,
+    /// The whole report as one page.
+    Html,
+}
+
+/// The format that a file's name asks for. Call it before long work, to refuse a bad name early.
+pub fn check_plot(path: &Path) -> Result<Format, Error> {
+    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("svg") => Ok(Format::Svg),
+        Some("png") => Ok(Format::Png),
+        Some("html" | "htm") => Ok(Format::Html),
+        _ => Err(Error::Format(path.into())),
+    }
+}
+
+/// Writes the report's figures as .svg or .png, or all of it as .html.
+pub fn plot(report: &Report, path: &Path, inputs: &[&Path]) -> Result<(), Error> {
+    let bytes = match check_plot(path)? {
+        Format::Html => report.to_html().into_bytes(),
+        _ if report.figures().next().is_none() => return Err(Error::NoFigure(path.into())),
+        Format::Svg => report.to_svg().into_bytes(),
+        Format::Png => report.to_png(),
+    };
+    write(path, inputs, &bytes)
+}
+
 /// Writes a file whole or not at all, and never over one of `inputs`.
 pub fn write(path: &Path, inputs: &[&Path], bytes: &[u8]) -> Result<(), Error> {
     let mut file = WholeFile::create(path, inputs)?;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use crate::number::count;
 use crate::{Figure, Table};
 
 /// Everything that a lesson or a job has to say.
@@ -58,6 +59,18 @@ pub struct Claim {
     /// On how many of [`Report::seeds`] it was true.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub held: Option<usize>,
+}
+
+impl Claim {
+    /// The statement, with how often it held if the run was repeated.
+    pub(crate) fn with_census(&self, seeds: Option<usize>) -> String {
+        match self.held.zip(seeds) {
+            Some((held, seeds)) => {
+                format!("{} (held on {held} of {})", self.text, count(seeds, "seed"))
+            }
+            None => self.text.clone(),
+        }
+    }
 }
 
 impl Report {

@@ -1,5 +1,7 @@
 //! A report as plain text, which reads the same with or without a terminal.
 
+mod sketch;
+
 use std::borrow::Cow;
 
 use textwrap::core::display_width;
@@ -59,18 +61,14 @@ fn block(block: &Block) -> String {
             aligned(rows.iter(), &[false, false]).0.concat()
         }
         Block::Table(rows) => table(rows),
+        Block::Figure(figure) if figure.terminal => sketch::sketch(figure),
         Block::Figure(_) => String::new(),
     }
 }
 
 fn claim(claim: &Claim, seeds: Option<usize>) -> String {
     let verdict = if claim.holds { "[holds] " } else { "[FAILS] " };
-    match claim.held.zip(seeds) {
-        Some((held, seeds)) => {
-            wrapped(verdict, &format!("{} (held on {held} of {seeds} seeds)", claim.text))
-        }
-        None => wrapped(verdict, &claim.text),
-    }
+    wrapped(verdict, &claim.with_census(seeds))
 }
 
 fn underlined(text: &str, rule: &str) -> String {

@@ -1,0 +1,6 @@
+//! Tests of the `report` crate.
+
+mod files;
+mod numbers;
+mod pictures;
+mod text;
