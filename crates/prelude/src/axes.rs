@@ -87,7 +87,8 @@ fn spread(points: &Points, centre: &[f64], directions: &DMatrix<f64>) -> DMatrix
     let parts = threads::map(runs.len(), runs[0].len() * directions.len(), |run| {
         let mut part = DMatrix::zeros(width, directions.ncols());
         for row in runs[run].clone().map(|row| minus(&points.row(row), centre)) {
-            let pairs = part.as_mut_slice().chunks_mut(width).zip(directions.as_slice().chunks(width));
+            let pairs =
+                part.as_mut_slice().chunks_mut(width).zip(directions.as_slice().chunks(width));
             pairs.for_each(|(sums, direction)| add_scaled(sums, dot(&row, direction), &row));
         }
         part

@@ -79,7 +79,8 @@ impl Descent {
         memory: &mut Memory<T>,
     ) {
         let (rate, momentum) = (T::of(self.rate), T::of(MOMENTUM));
-        let each = numbers.iter_mut().zip(gradient).zip(&mut memory.direction).zip(&mut memory.size);
+        let each =
+            numbers.iter_mut().zip(gradient).zip(&mut memory.direction).zip(&mut memory.size);
         match self.optimiser {
             Optimiser::Sgd => each.for_each(|(((number, &slope), _), _)| *number -= rate * slope),
             Optimiser::Momentum => each.for_each(|(((number, &slope), direction), _)| {
@@ -94,7 +95,8 @@ impl Descent {
                 each.for_each(|(((number, &slope), direction), size)| {
                     *direction += T::of(1.0 - MOMENTUM) * (slope - *direction);
                     *size += T::of(1.0 - SIZE_MEMORY) * (slope * slope - *size);
-                    *number -= rate * *direction / ((*size * full_size).root() + T::of(SMALLEST_SIZE));
+                    *number -=
+                        rate * *direction / ((*size * full_size).root() + T::of(SMALLEST_SIZE));
                 });
             }
         }
@@ -124,7 +126,11 @@ impl Descent {
                 return None;
             }
             let (loss, gradient) = surface(&at);
-            let position = self.check_loss(step, loss, first).map(|()| Position { step, at: at.clone(), loss });
+            let position = self.check_loss(step, loss, first).map(|()| Position {
+                step,
+                at: at.clone(),
+                loss,
+            });
             ended = position.is_err();
             self.step(step + 1, &mut at, &gradient, &mut memory);
             Some(position)

@@ -187,7 +187,9 @@ impl Classifier for PerceptronModel {
             scores.extend(self.weights.iter().zip(&self.biases).map(|(w, b)| dot(w, query) + b));
             Prediction::highest(&scores)
         };
-        Ok(crate::threads::map(queries.rows(), self.numbers_kept(), |row| answer(&queries.row(row))))
+        Ok(crate::threads::map(queries.rows(), self.numbers_kept(), |row| {
+            answer(&queries.row(row))
+        }))
     }
 
     fn numbers_kept(&self) -> usize {

@@ -92,8 +92,9 @@ impl Scaling {
             (sums[column].total() / count).max(bounds[column].0).min(bounds[column].1)
         };
         // Deviations are measured in ranges, so that the squares of tiny ones do not vanish.
-        let mut scales: Vec<_> =
-            (0..width).map(|column| ColumnScale { centre: mean(column), ..ranges[column] }).collect();
+        let mut scales: Vec<_> = (0..width)
+            .map(|column| ColumnScale { centre: mean(column), ..ranges[column] })
+            .collect();
         for row in rows() {
             for ((square, scale), value) in squares.iter_mut().zip(&scales).zip(row) {
                 square.add(scale.apply(value) * scale.apply(value));
@@ -125,7 +126,11 @@ impl Scaler {
         self.map(points, ColumnScale::restore)
     }
 
-    fn map(&self, points: &Points, change: impl Fn(ColumnScale, f64) -> f64 + Sync) -> Result<Points> {
+    fn map(
+        &self,
+        points: &Points,
+        change: impl Fn(ColumnScale, f64) -> f64 + Sync,
+    ) -> Result<Points> {
         let width = self.columns.len();
         check_width(points, width)?;
         if self.columns.iter().all(|&scale| scale == ColumnScale::NONE) {

@@ -109,7 +109,8 @@ impl KMeansTraining {
 
     fn distances(&self) -> Vec<f64> {
         threads::map(self.cluster_of.len(), self.points.width(), |row| {
-            Metric::Euclidean.distance(&self.centres.row(self.cluster_of[row]), &self.points.row(row))
+            Metric::Euclidean
+                .distance(&self.centres.row(self.cluster_of[row]), &self.points.row(row))
         })
     }
 }

@@ -106,7 +106,8 @@ impl<'a> Coordinates<'a> {
                 return true;
             }
             // Zeros mostly stay zero, so most sweeps visit only the others.
-            let active: Vec<usize> = all.iter().copied().filter(|&at| self.weights[at] != 0.0).collect();
+            let active: Vec<usize> =
+                all.iter().copied().filter(|&at| self.weights[at] != 0.0).collect();
             let more = (0..50).take_while(|_| self.sweep(&active, penalty) > tolerance).count();
             sweeps += 1 + more;
             work += (all.len() + more * active.len()) * self.residual.len();

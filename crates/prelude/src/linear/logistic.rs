@@ -43,7 +43,10 @@ impl Logistic {
         // Solving on scaled columns makes the bowl round. The penalty stays on the real weights,
         // and adding it to the spread keeps a tiny column from making the bowl steep.
         let mut scaler = Scaling::Standard.fit(points);
-        scaler.columns.iter_mut().for_each(|scale| scale.spread = libm::hypot(scale.spread, lambda.sqrt()));
+        scaler
+            .columns
+            .iter_mut()
+            .for_each(|scale| scale.spread = libm::hypot(scale.spread, lambda.sqrt()));
         let scaled = scaler.apply(points)?;
         let layer = |numbers: &[f64]| Layer {
             weights: DMatrix::from_column_slice(classes, width, &numbers[..classes * width]),
@@ -52,7 +55,8 @@ impl Logistic {
         };
         let mut best = minimise(vec![0.0; classes * (width + 1)], |numbers| {
             let layers = Layers(vec![layer(numbers)]);
-            let (mut loss, gradient) = layers.class_gradient(&scaled, labels, Loss::CrossEntropy)?;
+            let (mut loss, gradient) =
+                layers.class_gradient(&scaled, labels, Loss::CrossEntropy)?;
             let mut slopes = gradient[0].numbers().concat();
             for at in 0..classes * width {
                 let spread = scaler.columns[at / classes].spread;

@@ -13,7 +13,9 @@ pub use polynomial::{Polynomial, PolynomialTerms};
 pub use ridge::Ridge;
 
 use crate::error::{check_lambda, check_values, check_width};
-use crate::{Folds, Points, Regressor, Repeats, Result, Targets, mean_squared_error, sum::dot, threads};
+use crate::{
+    Folds, Points, Regressor, Repeats, Result, Targets, mean_squared_error, sum::dot, threads,
+};
 use problem::Problem;
 use serde::{Deserialize, Serialize};
 
@@ -71,10 +73,12 @@ trait Penalty {
         let values_of = |rows: &[usize]| rows.iter().map(|&row| values[row]).collect::<Vec<_>>();
         if count > 1 {
             for fold in Folds::stratified(points, &targets, count, repeats, seed)?.iter() {
-                let models = Self::path(&points.select(&fold.train), &values_of(&fold.train), &lambdas)?;
+                let models =
+                    Self::path(&points.select(&fold.train), &values_of(&fold.train), &lambdas)?;
                 let (queries, truths) = (points.select(&fold.test), values_of(&fold.test));
                 for (error, model) in errors.iter_mut().zip(models) {
-                    *error += mean_squared_error(&truths, &model.regress(&queries)?) * truths.len() as f64;
+                    *error += mean_squared_error(&truths, &model.regress(&queries)?)
+                        * truths.len() as f64;
                 }
             }
         }

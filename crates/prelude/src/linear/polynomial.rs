@@ -58,7 +58,10 @@ impl PolynomialTerms {
     /// The terms of each row.
     pub fn apply(&self, points: &Points) -> Result<Points> {
         let terms = expand(&self.columns.apply(points)?, self.degree)?;
-        check_parts(terms.width() == self.terms.columns.len(), "the terms do not match the degree")?;
+        check_parts(
+            terms.width() == self.terms.columns.len(),
+            "the terms do not match the degree",
+        )?;
         self.terms.apply(&terms)
     }
 
@@ -82,7 +85,8 @@ impl PolynomialTerms {
 fn terms(width: usize, degree: usize) -> Result<Vec<(Option<usize>, usize)>> {
     check_count("the degree", degree)?;
     check_size("the degree", degree as f64, MOST_DEGREE)?;
-    let count = (1..=degree).fold(1.0, |ways, step| ways * (width + step) as f64 / step as f64) - 1.0;
+    let count =
+        (1..=degree).fold(1.0, |ways, step| ways * (width + step) as f64 / step as f64) - 1.0;
     check_size("the number of polynomial terms", count.round(), MOST_TERMS.max(width))?;
 
     let mut terms: Vec<_> = (0..width).map(|column| (None, column)).collect();

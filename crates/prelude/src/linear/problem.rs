@@ -40,7 +40,8 @@ impl Problem {
             let mut block = DMatrix::zeros(run.len(), width + 1);
             for (at, row) in run.enumerate() {
                 let point = points.row(row);
-                (0..width).for_each(|column| block[(at, column)] = point[column] - column_means[column]);
+                (0..width)
+                    .for_each(|column| block[(at, column)] = point[column] - column_means[column]);
                 block[(at, width)] = values[row] - value_mean;
             }
             block
@@ -50,8 +51,10 @@ impl Problem {
         // rows. Forming `x' * x` would be quicker, but would lose half of the digits.
         let parts = runs(rows, rows.div_ceil(8).max(8 * width).max(1024));
         let triangles = threads::map(parts.len(), parts[0].len() * width * width, |part| {
-            let (start, blocks) = (parts[part].start, runs(parts[part].len(), (4 * width).max(512)));
-            let blocks = blocks.into_iter().map(|block| centred(start + block.start..start + block.end));
+            let (start, blocks) =
+                (parts[part].start, runs(parts[part].len(), (4 * width).max(512)));
+            let blocks =
+                blocks.into_iter().map(|block| centred(start + block.start..start + block.end));
             blocks.fold(DMatrix::zeros(0, width + 1), fold_in)
         });
         let both = triangles.into_iter().reduce(fold_in).expect("points have a row");

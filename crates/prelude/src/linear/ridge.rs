@@ -47,7 +47,8 @@ impl Penalty for Ridge {
     }
 
     fn solve(problem: &Problem, lambdas: &[f64]) -> Vec<LinearModel> {
-        let directions = std::cell::LazyCell::new(|| Directions::new(problem.x.clone(), &problem.y));
+        let directions =
+            std::cell::LazyCell::new(|| Directions::new(problem.x.clone(), &problem.y));
         let model = |&lambda: &f64| {
             if lambda == 0.0 {
                 return least_squares(problem);
@@ -68,7 +69,11 @@ pub(super) fn least_squares(problem: &Problem) -> LinearModel {
         column /= lengths[lengths.len() - 1];
     }
     let weights = Directions::new(x, &problem.y).weights(0.0);
-    problem.model(weights.iter().zip(lengths).map(|(weight, length)| weight / length).collect(), 0.0, true)
+    problem.model(
+        weights.iter().zip(lengths).map(|(weight, length)| weight / length).collect(),
+        0.0,
+        true,
+    )
 }
 
 /// The singular value decomposition splits the problem into directions that do not interact.

@@ -62,8 +62,10 @@ impl Knn {
         repeats: Repeats,
     ) -> Result<Curve> {
         let sites = Sites::new(points, targets.clone(), self.metric, self.index)?;
-        let copies_at = |site| sites.rows_at(site).chunk_by(|&a, &b| targets.of(a) == targets.of(b));
-        let held_out = |copies: &[usize]| if repeats == Repeats::Together { copies.len() } else { 1 };
+        let copies_at =
+            |site| sites.rows_at(site).chunk_by(|&a, &b| targets.of(a) == targets.of(b));
+        let held_out =
+            |copies: &[usize]| if repeats == Repeats::Together { copies.len() } else { 1 };
         let most_held_out = (0..sites.count()).flat_map(copies_at).map(held_out).max().unwrap_or(1);
         let left = points.rows() - most_held_out;
         let max_k = max_k.min(left.max(1));
@@ -74,7 +76,8 @@ impl Knn {
             let own = [Neighbour { row: site, distance: 0.0 }];
             for copies in copies_at(site) {
                 let truth = targets.of(copies[0]);
-                let rest = sites.blocs(&own).filter_map(|bloc| bloc.without(truth, held_out(copies)));
+                let rest =
+                    sites.blocs(&own).filter_map(|bloc| bloc.without(truth, held_out(copies)));
                 totals.score(rest.chain(sites.blocs(others)), truth, copies.len());
             }
         };
@@ -173,7 +176,9 @@ impl Totals {
             let parts = threads::map(runs.len(), 256 * 20 * max_k, |run| {
                 let by_k = vec![Default::default(); max_k];
                 let mut part = Self { by_k, blocs: Vec::new(), ..*self };
-                runs[run].clone().for_each(|query| score(first + query, batch.of(query), &mut part));
+                runs[run]
+                    .clone()
+                    .for_each(|query| score(first + query, batch.of(query), &mut part));
                 part.by_k
             });
             for part in parts {

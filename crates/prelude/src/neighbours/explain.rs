@@ -36,11 +36,17 @@ impl KnnModel {
 
             let (mut voters, mut all) = (Vec::new(), 0);
             // The blocs at one site are equally far away, so their rows have equal places.
-            for site in blocs.chunk_by(|a, b| a.site == b.site).filter(|site| site[0].places > 0.0) {
+            for site in blocs.chunk_by(|a, b| a.site == b.site).filter(|site| site[0].places > 0.0)
+            {
                 let (distance, place) = (site[0].distance, site[0].places / site[0].rows as f64);
                 let say = place * weight(distance) / total;
                 let rows = sites.rows_at(site[0].site);
-                voters.extend(rows.iter().take(most).map(|&row| Voter { row, distance, say, place }));
+                voters.extend(rows.iter().take(most).map(|&row| Voter {
+                    row,
+                    distance,
+                    say,
+                    place,
+                }));
                 all += rows.len();
             }
             voters.sort_by(|a, b| a.distance.total_cmp(&b.distance).then(a.row.cmp(&b.row)));

@@ -44,7 +44,8 @@ impl<'a> Poll<'a> {
 
         // Rows as far away as the k-th share the places that are left.
         let at_edge = self.blocs[self.nearer..].iter().take_while(|bloc| tied(bloc.distance, edge));
-        let (blocs, rows) = at_edge.fold((0, 0), |(blocs, rows), bloc| (blocs + 1, rows + bloc.rows));
+        let (blocs, rows) =
+            at_edge.fold((0, 0), |(blocs, rows), bloc| (blocs + 1, rows + bloc.rows));
         let each = match self.settings.ties {
             Ties::Share => (k - self.nearer_rows) as f64 / rows as f64,
             Ties::All => 1.0,

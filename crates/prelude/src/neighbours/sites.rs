@@ -66,7 +66,13 @@ impl Sites {
     pub fn blocs(&self, found: &[Neighbour]) -> impl Iterator<Item = Bloc> {
         found.iter().flat_map(|&Neighbour { row: site, distance }| {
             let blocs = &self.blocs[self.starts[site].1..self.starts[site + 1].1];
-            blocs.iter().map(move |&(target, rows)| Bloc { site, rows, target, distance, places: 0.0 })
+            blocs.iter().map(move |&(target, rows)| Bloc {
+                site,
+                rows,
+                target,
+                distance,
+                places: 0.0,
+            })
         })
     }
 

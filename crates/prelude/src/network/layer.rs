@@ -77,7 +77,8 @@ pub(super) fn backpropagate<T: Number>(
     let (mut inputs, mut outputs) = (vec![batch], Vec::new());
     for (at, layer) in layers.iter().enumerate() {
         let output = layer.forward(&inputs[at]);
-        inputs.push(masks.get(at).map_or_else(|| output.clone(), |mask| output.component_mul(mask)));
+        inputs
+            .push(masks.get(at).map_or_else(|| output.clone(), |mask| output.component_mul(mask)));
         outputs.push(output);
     }
     let scores = inputs.pop().expect("there is an input for each layer, and then the scores");

@@ -23,11 +23,15 @@ impl Layers {
         for layer in &layers {
             let biases = layer.bias.as_ref().map_or(layer.weights.nrows(), DVector::len);
             check_parts(!layer.weights.is_empty(), "a layer has no weights")?;
-            check_parts(biases == layer.weights.nrows(), "a layer's biases do not match its units")?;
+            check_parts(
+                biases == layer.weights.nrows(),
+                "a layer's biases do not match its units",
+            )?;
             let finite = layer.numbers().into_iter().flatten().all(|number| number.is_finite());
             check_parts(finite, "a layer has a number that is not finite")?;
         }
-        let joined = layers.windows(2).all(|pair| pair[0].weights.nrows() == pair[1].weights.ncols());
+        let joined =
+            layers.windows(2).all(|pair| pair[0].weights.nrows() == pair[1].weights.ncols());
         check_parts(joined, "a layer's inputs do not match the units before it")?;
         Ok(Self(layers))
     }
@@ -114,7 +118,8 @@ impl Layers {
         };
         let (mut total, mut gradients) = of_run(&runs[0]);
         for runs in runs[1..].chunks(16) {
-            for (loss, more) in threads::map(runs.len(), RUN * self.count(), |at| of_run(&runs[at])) {
+            for (loss, more) in threads::map(runs.len(), RUN * self.count(), |at| of_run(&runs[at]))
+            {
                 total += loss;
                 gradients.iter_mut().zip(&more).for_each(|(gradient, more)| gradient.add(more));
             }

@@ -44,7 +44,8 @@ impl Loss {
         targets: &DMatrix<T>,
     ) -> (f64, DMatrix<T>) {
         let (outputs, mut answers, mut loss) = (scores.nrows(), scores, 0.0);
-        let rows = answers.as_mut_slice().chunks_mut(outputs).zip(targets.as_slice().chunks(outputs));
+        let rows =
+            answers.as_mut_slice().chunks_mut(outputs).zip(targets.as_slice().chunks(outputs));
         for (answer, target) in rows {
             let pairs = answer.iter().zip(target).map(|(&a, &t)| (a.into(), t.into()));
             loss += match self {

@@ -129,15 +129,20 @@ impl<T: Number> Trainer<T> {
         let batch = columns(&self.rows.points, rows.iter().copied());
         let targets = self.rows.wanted.columns(rows.iter().copied());
         let (masks, scale) = (self.draw_masks(rows.len()), T::of(1.0 / rows.len() as f64));
-        let (total, gradients) = backpropagate(&self.layers, batch, &targets, (loss, scale), &masks);
+        let (total, gradients) =
+            backpropagate(&self.layers, batch, &targets, (loss, scale), &masks);
         let mean = total / rows.len() as f64;
         descent.check_loss(self.steps, mean, *self.first_loss.get_or_insert(mean))?;
 
-        for ((layer, mut gradient), memory) in self.layers.iter_mut().zip(gradients).zip(&mut self.memories) {
+        for ((layer, mut gradient), memory) in
+            self.layers.iter_mut().zip(gradients).zip(&mut self.memories)
+        {
             if lambda > 0.0 {
                 gradient.weights += &layer.weights * T::of(lambda);
             }
-            for ((numbers, slopes), memory) in layer.numbers_mut().into_iter().zip(gradient.numbers()).zip(memory) {
+            for ((numbers, slopes), memory) in
+                layer.numbers_mut().into_iter().zip(gradient.numbers()).zip(memory)
+            {
                 descent.step(self.steps, numbers, slopes, memory);
             }
         }
@@ -153,6 +158,10 @@ impl<T: Number> Trainer<T> {
         }
         let louder = T::of(1.0 / (1.0 - dropout));
         let mut factor = |_, _| if self.random.uniform() < dropout { T::of(0.0) } else { louder };
-        self.settings.hidden.iter().map(|&units| DMatrix::from_fn(units, rows, &mut factor)).collect()
+        self.settings
+            .hidden
+            .iter()
+            .map(|&units| DMatrix::from_fn(units, rows, &mut factor))
+            .collect()
     }
 }

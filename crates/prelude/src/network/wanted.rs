@@ -40,7 +40,8 @@ impl Wanted {
             Self::Outputs(outputs) => columns(outputs, rows),
             Self::Classes(labels) => {
                 let mut one_hot = DMatrix::zeros(self.width(), rows.len());
-                rows.enumerate().for_each(|(at, row)| one_hot[(labels.ids()[row], at)] = T::of(1.0));
+                rows.enumerate()
+                    .for_each(|(at, row)| one_hot[(labels.ids()[row], at)] = T::of(1.0));
                 one_hot
             }
         }
