@@ -81,6 +81,28 @@ impl Best {
         wanted
     }
 
+    /// Offers an empty list many rows at once, which is quickest if they are nearly in order.
+    pub fn offer_all(&mut self, rows: &mut [Neighbour]) {
+        if rows.len() > 256 {
+            rows.sort_unstable_by_key(Neighbour::rank);
+        }
+        for last in 1..rows.len() {
+            let mut at = last;
+            while at > 0 && rows[at].rank() < rows[at - 1].rank() {
+                rows.swap(at, at - 1);
+                at -= 1;
+            }
+        }
+        let mut rows = rows.iter();
+        let others = rows.by_ref().filter(|near| Some(near.row) != self.skip);
+        self.kept.extend(others.take(self.k));
+        if self.kept.len() == self.k {
+            self.set_bar();
+            self.full = self.k + self.k / 2 + 1;
+            rows.all(|near| self.offer(near.row, near.distance));
+        }
+    }
+
     fn take(&mut self, new: Neighbour) {
         let k = self.k;
         self.kept.push(new);

@@ -4,6 +4,7 @@ use crate::best::Best;
 use crate::direct::Direct;
 use crate::searcher::{Searcher, Space};
 use crate::threads::Threads;
+use crate::tree::{Shape, Tree};
 use crate::{Batches, Error, Keep, Level, Metric, Neighbour, Neighbours, Points, Result};
 use serde::{Deserialize, Serialize};
 use std::sync::OnceLock;
@@ -117,23 +118,23 @@ impl Index {
         Ok(Batches::new(self.searcher(queries.rows(), ask.k, threads), queries, ask, threads))
     }
 
-    fn searcher(&self, _queries: usize, k: usize, threads: Threads) -> &dyn Searcher {
+    pub(crate) fn searcher(&self, _queries: usize, k: usize, threads: Threads) -> &dyn Searcher {
         threads.once(&self.built, |threads| self.build(self.method, k, threads)).as_ref()
     }
 
-    fn build(&self, method: Method, _k: usize, _threads: Threads) -> Box<dyn Searcher> {
+    fn build(&self, method: Method, _k: usize, threads: Threads) -> Box<dyn Searcher> {
         let space = self.space.clone();
         match method {
             Method::Auto | Method::Scan => Box::new(Direct(space)),
 
-            Method::Kd => Box::new(Direct(space)),
-            Method::Ball => Box::new(Direct(space)),
+            Method::Kd => Box::new(Tree::build(space, Shape::Kd, threads)),
+            Method::Ball => Box::new(Tree::build(space, Shape::Ball, threads)),
             Method::Lsh { .. } => Box::new(Direct(space)),
             Method::Approximate { .. } => Box::new(Direct(space)),
         }
     }
 
-    fn check(&self, ask: Ask) -> Result<()> {
+    pub(crate) fn check(&self, ask: Ask) -> Result<()> {
         let rows = self.points().rows() - usize::from(ask.queries.is_none());
         if ask.k == 0 || ask.k > rows {
             return Err(Error::K { k: ask.k, rows });

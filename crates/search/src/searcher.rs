@@ -1,6 +1,7 @@
 //! What every index is given, and what it must do.
 
 use crate::best::Best;
+use crate::work::{Outline, Visit};
 use crate::{Level, Metric, Points, with_values};
 use std::fmt::Debug;
 
@@ -51,6 +52,16 @@ pub(crate) trait Searcher: Debug + Send + Sync {
     /// The most queries that one call of `search` should get.
     fn block(&self) -> usize {
         128
+    }
+
+    /// Searches for one query and tells what it looked at, unless that is simply every row.
+    fn visit(&self, _query: &[f64], _best: &mut Best) -> Option<Visit> {
+        None
+    }
+
+    /// The groups of rows that a query either visits or passes over.
+    fn cells(&self) -> Vec<(Vec<usize>, Option<Outline>)> {
+        Vec::new()
     }
 
     /// The recall that an approximate index reached on a sample.

@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code, reason = "vector instructions; each use has its proof")]
 
+pub(crate) mod lanes;
 mod level;
 
 pub use level::Level;

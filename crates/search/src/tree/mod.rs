@@ -1,0 +1,209 @@
+//! The k-d tree and the ball tree. They differ in how rows are cut in two and in what bounds a
+//! part: a box with sides along the columns, or a ball.
+//!
+//! A node has up to eight children, the outcome of three rounds of cuts, so that one vector holds
+//! the distances to all their bounds. The tree keeps its own copy of the rows, in their own number
+//! type, leaf by leaf and within a leaf column by column.
+
+mod build;
+mod score;
+mod split;
+mod walk;
+
+use crate::best::Best;
+use crate::kernels::lanes::with_lanes;
+use crate::searcher::{Searcher, Space};
+use crate::threads::Threads;
+use crate::work::{Outline, Visit};
+use crate::{Metric, Points, Values, with_values};
+use build::{Builder, Room};
+use split::{Part, Splitter, unit_scale, wide};
+use walk::Walk;
+
+/// The most children that a node has.
+const FAN: usize = 8;
+
+/// The rows of a leaf that are measured at once.
+const PASS: usize = 32;
+
+/// Which of the two trees.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Shape {
+    Kd,
+    Ball,
+}
+
+/// A run of slots, which are places in the tree's order of the rows.
+#[derive(Debug, Clone, Copy)]
+struct Span {
+    start: u32,
+    len: u32,
+}
+
+#[derive(Debug)]
+enum Child {
+    None,
+    Leaf(Span),
+    /// Equal rows, in rising order, however many.
+    Heap(Span),
+    Node(Span, Box<Node>),
+}
+
+#[derive(Debug)]
+struct Node {
+    /// One lane to a child. Boxes give each column's low side and then its high side; balls give
+    /// each column of the centre, and last the radius.
+    bounds: Vec<[f64; FAN]>,
+    children: [Child; FAN],
+}
+
+/// A tree over fewer than 2³² rows.
+#[derive(Debug)]
+pub(crate) struct Tree {
+    space: Space,
+    shape: Shape,
+    root: Node,
+    /// The row in each slot.
+    rows: Vec<u32>,
+    /// The leaves' values, with padding after the last so that a whole pass can be read.
+    values: Values,
+    /// For cosine, each slot's [`unit_scale`], padded likewise.
+    scales: Vec<f64>,
+}
+
+impl Span {
+    fn slots(self) -> std::ops::Range<usize> {
+        self.start as usize..self.start as usize + self.len as usize
+    }
+}
+
+impl Child {
+    fn span(&self) -> Option<Span> {
+        match self {
+            Self::None => None,
+            Self::Leaf(span) | Self::Heap(span) | Self::Node(span, _) => Some(*span),
+        }
+    }
+}
+
+impl Node {
+    fn count(&self) -> usize {
+        self.children.iter().filter_map(Child::span).count()
+    }
+
+    fn outline(&self, lane: usize, shape: Shape) -> Outline {
+        let mut values: Vec<f64> = self.bounds.iter().map(|lanes| lanes[lane]).collect();
+        if shape == Shape::Kd {
+            let (low, high) = values.as_chunks().0.iter().map(|&[low, high]| (low, high)).unzip();
+            return Outline::Box { low, high };
+        }
+        let radius = values.pop().unwrap_or(0.0);
+        Outline::Ball { centre: values, radius }
+    }
+}
+
+impl Tree {
+    pub fn build(space: Space, shape: Shape, threads: Threads) -> Self {
+        let Space { ref points, metric, level } = space;
+        let mut scales = Vec::new();
+        if metric == Metric::Cosine {
+            with_values!(points.values(), all => {
+                let rows = all.chunks_exact(points.width());
+                scales.extend(rows.map(|row| unit_scale(row.iter().copied().map(wide))));
+            });
+        }
+        let mut rows: Vec<u32> = (0..points.rows() as u32).collect();
+        let size = points.rows() * points.width() + PASS;
+        let mut values = match points.values() {
+            Values::F64(_) => Values::F64(vec![0.0; size]),
+            Values::F32(_) => Values::F32(vec![0.0; size]),
+            Values::U8(_) => Values::U8(vec![0; size]),
+        };
+        let splitter = Splitter { points, scales: &scales, shape, level };
+        let builder = Builder { splitter, metric, threads };
+        let root = builder.node(Part::whole(&mut rows), 0, Room::all(&mut values));
+        if metric == Metric::Cosine {
+            scales = rows.iter().map(|&row| scales[row as usize]).chain([1.0; PASS]).collect();
+        }
+        Self { space, shape, root, rows, values, scales }
+    }
+
+    fn rows_of(&self, span: Span) -> impl Iterator<Item = usize> {
+        self.rows[span.slots()].iter().map(|&row| row as usize)
+    }
+
+    /// Where a query lies among the bounds: for cosine on the unit sphere, otherwise where it is.
+    fn place<'a>(&self, query: &'a [f64], spare: &'a mut Vec<f64>) -> &'a [f64] {
+        if self.space.metric != Metric::Cosine {
+            return query;
+        }
+        let scale = unit_scale(query.iter().copied());
+        spare.clear();
+        spare.extend(query.iter().map(|value| value * scale * scale));
+        spare
+    }
+}
+
+impl Searcher for Tree {
+    fn search(&self, queries: &Points, rows: &[usize], best: &mut [Best]) {
+        let (mut walk, mut spare) = (Walk::new(self), Vec::new());
+        for (&row, best) in rows.iter().zip(best) {
+            walk.search(queries.row_in(row, &mut spare), best);
+        }
+    }
+
+    /// The first slot of the query's nearest part, among parts small enough to stay in the cache.
+    fn places(&self, queries: &Points, rows: &[usize]) -> Vec<u32> {
+        let small = (16_384 / queries.width()).max(256) as u32;
+        if self.rows.len() < 8 * small as usize {
+            return Vec::new();
+        }
+        let (mut spare, mut unit) = (Vec::new(), Vec::new());
+        let place = |&row: &usize| {
+            let place = self.place(queries.row_in(row, &mut spare), &mut unit);
+            with_lanes!(self.space.level, lanes => {
+                let mut node = &self.root;
+                loop {
+                    match &node.children[score::nearest(lanes, self.bounds(lanes, node, place)).1] {
+                        Child::Node(span, inner) if span.len > small => node = inner,
+                        child => break child.span().map_or(0, |span| span.start),
+                    }
+                }
+            })
+        };
+        rows.iter().map(place).collect()
+    }
+
+    fn visit(&self, query: &[f64], best: &mut Best) -> Option<Visit> {
+        let mut walk = Walk::new(self);
+        walk.entered = Some(Vec::new());
+        walk.search(query, best);
+        let mut visit = Visit { bounds: self.root.count(), ..Visit::default() };
+        for child in walk.entered? {
+            match child {
+                Child::Node(_, node) => visit.bounds += node.count(),
+                Child::Leaf(span) => visit.measured.extend(self.rows_of(*span)),
+                Child::Heap(span) => visit.measured.extend(self.rows_of(*span).next()),
+                Child::None => {}
+            }
+        }
+        Some(visit)
+    }
+
+    fn cells(&self) -> Vec<(Vec<usize>, Option<Outline>)> {
+        let (mut cells, mut nodes) = (Vec::new(), vec![&self.root]);
+        while let Some(node) = nodes.pop() {
+            for (lane, child) in node.children.iter().enumerate() {
+                match child {
+                    Child::Node(_, inner) => nodes.push(inner),
+                    Child::Leaf(span) | Child::Heap(span) => {
+                        let outline = node.outline(lane, self.shape);
+                        cells.push((self.rows_of(*span).collect(), Some(outline)));
+                    }
+                    Child::None => {}
+                }
+            }
+        }
+        cells
+    }
+}

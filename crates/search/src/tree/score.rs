@@ -1,0 +1,150 @@
+//! Scores: distances in the form that is quickest to compare, eight at a time in f64.
+//!
+//! A score is the Manhattan or Chebyshev distance, the squared Euclidean distance, or for cosine
+//! the squared chord between unit rows, which is twice the distance.
+
+use super::{FAN, Node, PASS, Shape, Span, Tree};
+use crate::kernels::lanes::{Lanes, Vector};
+use crate::metric::ROUNDING;
+use crate::{Metric, Values};
+
+/// Compiles `body` for each way of joining a column's gaps to the scores, which are the plain
+/// metric's ways, and runs the one for this metric.
+macro_rules! for_metric {
+    ($metric:expr, $join:ident => $body:expr) => {
+        match $metric {
+            Metric::Euclidean | Metric::Cosine => {
+                let $join = add_square::<L>;
+                $body
+            }
+            Metric::Manhattan => {
+                let $join = add_size::<L>;
+                $body
+            }
+            Metric::Chebyshev => {
+                let $join = keep_largest::<L>;
+                $body
+            }
+        }
+    };
+}
+
+#[inline(always)]
+fn add_square<L: Lanes>(total: L::Doubles, gap: L::Doubles) -> L::Doubles {
+    total + gap * gap
+}
+
+#[inline(always)]
+fn add_size<L: Lanes>(total: L::Doubles, gap: L::Doubles) -> L::Doubles {
+    total + gap.abs()
+}
+
+#[inline(always)]
+fn keep_largest<L: Lanes>(total: L::Doubles, gap: L::Doubles) -> L::Doubles {
+    total.max(gap.abs())
+}
+
+impl Tree {
+    /// By how much a score is widened, in proportion and then outright, to be sure of passing
+    /// every row that the plain metric puts as near or ties with it.
+    ///
+    /// Scores and plain distances are both within [`ROUNDING`] of the truth, twice that once
+    /// squared, unless squares underflow, which they do only far below 1e-270. For cosine, unit
+    /// rows are also off by up to `blur`, and (a + b)² ≤ a²(1 + r) + b²(1 + 1/r) for any r.
+    pub(super) fn slack(&self) -> (f64, f64) {
+        let blur = 1e-13 + 1e-15 * self.space.points.width() as f64;
+        let is_cosine = self.space.metric == Metric::Cosine;
+        (1.0 + 10.0 * ROUNDING, if is_cosine { 2.0 * blur * blur / ROUNDING } else { 1e-270 })
+    }
+
+    /// For each child, a score that none of its rows is below.
+    #[inline(always)]
+    pub(super) fn bounds<L: Lanes>(&self, lanes: L, node: &Node, place: &[f64]) -> L::Doubles {
+        let zero = lanes.doubles([0.0; FAN]);
+        let mut total = zero;
+        if self.shape == Shape::Kd {
+            // No gap to a box exceeds the gap to a row inside it, and rounding keeps that order.
+            for_metric!(self.space.metric, join => {
+                for (&value, &[low, high]) in place.iter().zip(node.bounds.as_chunks().0) {
+                    let value = lanes.doubles([value; FAN]);
+                    let gap = (lanes.doubles(low) - value).max(value - lanes.doubles(high));
+                    total = join(total, gap.max(zero));
+                }
+            });
+            return total;
+        }
+        for_metric!(self.space.metric, join => {
+            for (&value, &centre) in place.iter().zip(&node.bounds) {
+                total = join(total, lanes.doubles(centre) - lanes.doubles([value; FAN]));
+            }
+        });
+        // The triangle inequality, with the distance to the centre shortened for rounding as the
+        // radius was lengthened. A query inside a ball gets a negative score, the deeper the lower.
+        let is_squared = matches!(self.space.metric, Metric::Euclidean | Metric::Cosine);
+        if is_squared {
+            total = lanes.doubles(total.array().map(f64::sqrt));
+        }
+        let radius = lanes.doubles(node.bounds[place.len()]);
+        let gap = total * lanes.doubles([1.0 - ROUNDING; FAN]) - radius;
+        if is_squared { gap * gap.abs() } else { gap }
+    }
+
+    /// The scores of a [`PASS`] of a leaf's rows, from its row `first`. Lanes past its end are junk.
+    #[inline(always)]
+    pub(super) fn scores<L: Lanes>(
+        &self,
+        lanes: L,
+        leaf: Span,
+        first: usize,
+        place: &[f64],
+    ) -> [L::Doubles; PASS / 8] {
+        let mut totals = [lanes.doubles([0.0; 8]); PASS / 8];
+        macro_rules! columns {
+            ($all:ident, $values:ident => $wide:expr) => {
+                let starts = (leaf.start as usize * place.len() + first..).step_by(leaf.len as usize);
+                if self.space.metric == Metric::Cosine {
+                    let scales = pass(&self.scales, leaf.start as usize + first);
+                    for (&value, start) in place.iter().zip(starts) {
+                        for (at, $values) in pass($all, start).iter().enumerate() {
+                            let scale = lanes.doubles(scales[at]);
+                            let gap = $wide * scale * scale - lanes.doubles([value; 8]);
+                            totals[at] = totals[at] + gap * gap;
+                        }
+                    }
+                } else {
+                    for_metric!(self.space.metric, join => {
+                        for (&value, start) in place.iter().zip(starts) {
+                            for (at, $values) in pass($all, start).iter().enumerate() {
+                                totals[at] = join(totals[at], $wide - lanes.doubles([value; 8]));
+                            }
+                        }
+                    })
+                }
+            };
+        }
+        match &self.values {
+            Values::F64(all) => {
+                columns!(all, values => lanes.doubles(*values));
+            }
+            Values::F32(all) => {
+                columns!(all, values => lanes.widen(values));
+            }
+            Values::U8(all) => {
+                columns!(all, values => lanes.doubles(values.map(f64::from)));
+            }
+        }
+        totals
+    }
+}
+
+#[inline(always)]
+fn pass<T>(all: &[T], start: usize) -> &[[T; 8]] {
+    all[start..start + PASS].as_chunks().0
+}
+
+/// The least of some scores, and the first lane that has it.
+#[inline(always)]
+pub(super) fn nearest<L: Lanes>(lanes: L, scores: L::Doubles) -> (f64, usize) {
+    let least = lanes.least(scores);
+    (least, scores.at_most(lanes.doubles([least; FAN])).trailing_zeros() as usize % FAN)
+}
