@@ -1,0 +1,152 @@
+//! The command line: flags in, a report out. Only here does a path become a table.
+
+use crate::{
+    Cache, Data, Lesson, Settings, Takes, command_for, contents, find,
+    settings::{Control, Shape, excerpt},
+};
+use anyhow::{Result, bail, ensure};
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use report::{Block, Report, output};
+use std::{
+    ffi::OsString,
+    io::{IsTerminal, stderr},
+    path::{Path, PathBuf},
+    sync::atomic::{AtomicUsize, Ordering},
+};
+
+const MOST_SEEDS: i64 = 10_000;
+
+/// Does what the arguments ask. Like any `clap` program, it exits at `--help` or an unknown flag.
+pub fn run(mut arguments: Vec<OsString>) -> Result<()> {
+    // The flags depend on the lesson, so its name is taken first.
+    let name = arguments.first().map(|name| name.to_string_lossy().into_owned());
+    let Some(name) = name.filter(|name| !name.starts_with('-')) else {
+        let flags = overview().get_matches_from(arguments);
+        return Ok(output::show(&contents(), flags.get_flag("json"))?);
+    };
+    let lesson = find(&name)?;
+    let flags = flags_of(lesson).get_matches_from(arguments.split_off(1));
+
+    let file = file_named(lesson, &flags);
+    let names = lesson.controls().into_iter().map(|control| control.name);
+    let pairs = names.filter(|&name| name != "data" || file.is_none());
+    let pairs = pairs.filter_map(|name| Some((name, flags.get_one::<String>(name)?.as_str())));
+    let settings = Settings::parse(lesson, pairs)?;
+    let plot = flags.get_one::<PathBuf>("plot");
+    plot.map(|plot| output::check_plot(plot)).transpose()?;
+    let data = file.map(|file| open(lesson, file)).transpose()?;
+
+    let report = match flags.get_one::<u16>("seeds") {
+        Some(&seeds) => census(lesson, &settings, data.as_ref(), seeds.into())?,
+        None => lesson.run(&settings, data.as_ref(), &Cache::default())?.report,
+    };
+    if let Some(plot) = plot {
+        let mut drawn = report.clone();
+        if let Some(id) = flags.get_one::<String>("figure") {
+            keep_figure(&mut drawn, id)?;
+        }
+        output::plot(&drawn, plot, file.as_slice())?;
+    }
+    Ok(output::show(&report, flags.get_flag("json"))?)
+}
+
+fn json_flag() -> Arg {
+    Arg::new("json").long("json").action(ArgAction::SetTrue).help("Print one JSON object")
+}
+
+fn overview() -> Command {
+    Command::new("samples")
+        .no_binary_name(true)
+        .version(env!("CARGO_PKG_VERSION"))
+        .about("Runs a lesson of the course. With no name, lists them all.")
+        .override_usage("samples [NAME] [OPTIONS]")
+        .after_help("The name comes first. `samples NAME --help` shows a lesson's settings.")
+        .arg(json_flag())
+}
+
+fn flags_of(lesson: &Lesson) -> Command {
+    let long = |name: &'static str, value: &'static str, help: &'static str| {
+        Arg::new(name).long(name).value_name(value).help(help)
+    };
+    let command = Command::new(format!("samples {}", lesson.name))
+        .no_binary_name(true)
+        .args_override_self(true)
+        .about(format!("{}. {}.", lesson.level, lesson.summary))
+        .override_usage(format!("{} [OPTIONS]", command_for(lesson.name)))
+        .after_help(format!("The lesson's page is docs/lessons/{}.md", lesson.text.stem))
+        .args(lesson.controls().iter().map(flag));
+    let command = match (lesson.takes, lesson.setting("data")) {
+        (Takes::Nothing, _) => command,
+        (_, Some(_)) => command.mut_arg("data", |data| {
+            let help = data.get_help().map(ToString::to_string).unwrap_or_default();
+            data.help(format!("{help}, or a file of your own"))
+        }),
+        (Takes::Table, None) => command.arg(long("data", "FILE", "A table of your own")),
+        (Takes::Path, None) => command.arg(long("data", "PATH", "A file or folder of your own")),
+    };
+    command.next_help_heading("Output").args([
+        long("seeds", "N", "Rerun on N seeds, and count those on which each claim holds")
+            .value_parser(value_parser!(u16).range(1..=MOST_SEEDS)),
+        json_flag(),
+        long("plot", "FILE", "Write the figures as .svg or .png, or the whole report as .html")
+            .value_parser(value_parser!(PathBuf)),
+        long("figure", "NAME", "Plot only this figure").requires("plot"),
+    ])
+}
+
+/// A setting as a flag. Its value stays text, for [`Settings::parse`] to check.
+fn flag(Control { name, default, help, shape }: &Control) -> Arg {
+    let default = if default.is_empty() { String::new() } else { format!("; default {default}") };
+    let flag = Arg::new(name)
+        .long(name)
+        .short(name.parse::<char>().ok())
+        .help(format!("{help} [{}{default}]", shape.wanted()));
+    match shape {
+        Shape::Switch => flag.value_name("on|off").num_args(0..=1).default_missing_value("on"),
+        // A value may start with a minus sign, as in `--query -1,2`.
+        _ => flag.value_name(name.to_uppercase()).allow_hyphen_values(true),
+    }
+}
+
+/// What `--data` names, unless that is one of the lesson's own data sets.
+fn file_named<'a>(lesson: &Lesson, flags: &'a ArgMatches) -> Option<&'a Path> {
+    let value = (lesson.takes != Takes::Nothing).then(|| flags.get_one::<String>("data"))??;
+    let own = lesson.setting("data").is_some_and(|setting| setting.accepts(value));
+    (!own).then(|| Path::new(value))
+}
+
+fn open(lesson: &Lesson, file: &Path) -> Result<Data> {
+    let name = file.display().to_string();
+    if let Some(own) = lesson.setting("data") {
+        let wanted = own.control().shape.wanted();
+        ensure!(name == "-" || file.exists(), "--data takes {wanted}, or a file; not {name}");
+    }
+    Ok(match lesson.takes {
+        Takes::Path => Data::path(file.into()),
+        _ => bail!("tables cannot be read yet"),
+    })
+}
+
+/// Runs a census, with a count of its progress on a terminal.
+fn census(
+    lesson: &Lesson,
+    settings: &Settings,
+    data: Option<&Data>,
+    seeds: usize,
+) -> Result<Report> {
+    let show = |line: String| stderr().is_terminal().then(|| eprint!("\r{line:30}\r"));
+    let done = AtomicUsize::new(1);
+    let tick = || _ = show(format!("seed {} of {seeds}", done.fetch_add(1, Ordering::Relaxed)));
+    let report = lesson.census(settings, data, seeds, &tick);
+    show(String::new());
+    report
+}
+
+fn keep_figure(report: &mut Report, id: &str) -> Result<()> {
+    let ids: Vec<_> = report.figures().map(|figure| figure.id.as_str()).collect();
+    if !ids.contains(&id) {
+        bail!("there is no figure named {}. The figures are: {}", excerpt(id), ids.join(", "));
+    }
+    report.blocks.retain(|block| !matches!(block, Block::Figure(figure) if figure.id != id));
+    Ok(())
+}

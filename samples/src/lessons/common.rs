@@ -1,0 +1,65 @@
+//! Settings and small pieces of drawing that several lessons share.
+
+use crate::settings::{Choice, Column};
+use crate::{Result, Setting};
+use prelude::{Classifier, Labels, Metric, Points, Prediction, Scaling, Ties};
+use report::{Grid, Layer, Point};
+
+/// How distance is measured.
+pub const METRIC: Setting<Choice<Metric>> = Setting::choice(
+    "metric",
+    "euclidean",
+    &[
+        ("euclidean", Metric::Euclidean),
+        ("manhattan", Metric::Manhattan),
+        ("chebyshev", Metric::Chebyshev),
+    ],
+    "How distance is measured",
+);
+
+/// What rows tied for the last place get.
+pub const TIES: Setting<Choice<Ties>> = Setting::choice(
+    "ties",
+    "share",
+    &[("share", Ties::Share), ("all", Ties::All)],
+    "Whether points tied for the last place share it, or all get a whole vote",
+);
+
+/// How columns are scaled.
+pub const SCALE: Setting<Choice<Scaling>> = Setting::choice(
+    "scale",
+    "standard",
+    &[("standard", Scaling::Standard), ("range", Scaling::Range), ("none", Scaling::None)],
+    "How each column is scaled before distances are measured",
+);
+
+/// The column to predict, in the user's own table.
+pub const TARGET: Setting<Column> = Setting::column("target", "With --data, the column to predict");
+
+/// The first two columns, as places in a figure.
+pub fn plane(points: &Points) -> Vec<Point> {
+    points.iter().map(|row| [row[0], row[1]]).collect()
+}
+
+/// Points drawn by class.
+pub fn scatter(points: &Points, labels: &Labels) -> Layer {
+    Layer::points(plane(points)).classes(labels.ids().iter().copied())
+}
+
+/// A model's answer at every node of `grid`, shaded by its shares.
+pub fn decision_map(model: &dyn Classifier, grid: Grid) -> Result<Layer> {
+    let answers = model.predict(&Points::from_rows(&grid.points())?)?;
+    Ok(shaded(grid, &answers, model.classes().len()))
+}
+
+/// The answers at the nodes of `grid`, shaded by their shares.
+pub fn shaded(grid: Grid, answers: &[Prediction], classes: usize) -> Layer {
+    let shares = answers.iter().flat_map(|answer| (0..classes).map(|class| answer.share(class)));
+    Layer::map(grid, shares.collect::<Vec<f64>>())
+}
+
+/// The share of `answers` that are not the class in `truths`.
+pub fn error_rate(answers: &[Prediction], truths: &Labels) -> f64 {
+    let pairs = truths.ids().iter().zip(answers).map(|(&truth, answer)| (truth, answer.class));
+    pairs.collect::<prelude::Confusion>().error_rate()
+}

@@ -1,0 +1,43 @@
+//! The lessons: one file each, and the list that puts them in order.
+
+use crate::Lesson;
+
+mod common;
+mod gates;
+
+// L1
+mod leave_one_out;
+mod nearest;
+mod network;
+mod perceptron;
+mod scaling;
+
+// L2
+mod bayes;
+mod curse;
+
+// L3
+
+// Opt-in
+
+/// The course, in order.
+pub(crate) static LESSONS: &[&Lesson] = &[
+    // L1: a model, its answers, and how to judge them
+    &perceptron::LESSON,
+    &network::LESSON,
+    &nearest::LESSON,
+    &leave_one_out::LESSON,
+    &scaling::LESSON,
+    // L2: what a model can and cannot learn
+    &bayes::LESSON,
+    &curse::LESSON,
+    // L3: larger networks and faster searches
+    // Opt-in
+];
+
+/// The name and summary of each lesson that needs the feature `pretrained`, built or not.
+pub(crate) static OPT_IN: &[(&str, &str)] = &[
+    ("Embeddings", "Sentences become points, and near means alike in meaning"),
+    ("Pictures", "Learned features beat raw pixels as a place to look"),
+    ("Retrieval", "Find what is near, then answer from it"),
+];

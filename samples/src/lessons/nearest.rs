@@ -1,0 +1,193 @@
+//! Nearest: remember the examples, and let the closest ones answer.
+
+use super::common::{decision_map, plane, scatter};
+use crate::{Lesson, Level, Result, Run, Setting, Takes, settings::*, text};
+use prelude::{Centroid, Classifier, Knn, Labels, Perceptron, Points, Prediction, Regressor};
+use report::number::{count, list, num, point};
+use report::{Figure, Grid, Ink, Layer, Mark, Report, Table, row};
+use serde_json::json;
+
+const K: Setting<Whole> = Setting::whole("k", "2", 1..=7, "How many neighbours vote");
+const APART: Setting<Number> =
+    Setting::number("apart", "10", 0.0..=10.0, "How far cluster B is from A, along each axis");
+const MISLABEL: Setting<Switch> =
+    Setting::switch("mislabel", "off", "Add a point inside A that is wrongly labelled B");
+const QUERY: Setting<Point> = Setting::point("query", "3,5", -3.0..=14.0, "A point to ask about");
+const AVERAGED: Setting<Whole> =
+    Setting::whole("averaged", "3", 1..=4, "How many neighbours the regression averages");
+
+/// The lesson.
+pub static LESSON: Lesson = Lesson {
+    name: "Nearest",
+    level: Level::Novice,
+    summary: "No training: remember the examples, and ask the closest",
+    takes: Takes::Table,
+    settings: &[&K, &APART, &MISLABEL, &QUERY, &AVERAGED],
+    run,
+    not_shown: &["That a share is a probability. It is a count of votes."],
+    text: text!("nearest"),
+};
+
+/// Three points near the origin, and the same three moved up and to the right.
+fn clusters(run: &Run) -> Result<(Points, Labels)> {
+    let a = [[0.0, 0.0], [1.0, 0.0], [0.0, 2.0]];
+    let b = a.map(|at| at.map(|along| along + run.get(&APART)));
+    let (mut points, mut labels) = ([a, b].concat(), vec!["A", "A", "A", "B", "B", "B"]);
+    if run.get(&MISLABEL) {
+        points.push([0.4, 0.7]);
+        labels.push("B");
+    }
+    Ok((Points::from_rows(&points)?, Labels::new(labels)))
+}
+
+fn run(run: &Run) -> Result<Report> {
+    let (k, (points, labels)) = (run.get(&K), clusters(run)?);
+    let asked = [[0.5, 0.5], [run.get(&APART) + 0.5; 2], run.get(&QUERY)];
+    let queries = Points::from_rows(&asked)?;
+
+    let knn = Knn { k, ..Knn::default() }.fit(&points, &labels)?;
+    let centroid = Centroid::default().fit(&points, &labels)?;
+    let (votes, by_centre) = (knn.predict(&queries)?, centroid.predict(&queries)?);
+    let name = |answer: &Prediction| &labels.names()[answer.class];
+
+    let mut report = Report::new("Nearest: let the closest examples answer");
+    report.heading("The examples");
+    let members = |rows: &[usize]| list(rows.iter().map(|&row| point(&points.row(row))));
+    let classes = labels.names().iter().zip(labels.rows_by_class());
+    report.table(Table::new(["class", "points"]).rows(classes.map(|(c, r)| row![c, members(&r)])));
+
+    report.heading("Classify, and count the vote");
+    report.text(format!(
+        "Find the {} nearest to each query. The class with the most votes wins, and a class's \
+         share is its part of the vote.",
+        count(k, "example")
+    ));
+    let mut table = Table::new(["query", "answer", "one-hot", "share of A", "share of B", ""]);
+    for (at, vote) in asked.iter().zip(&votes) {
+        let one_hot = ["[1, 0]", "[0, 1]"][vote.class];
+        let level = if vote.level { "level: the nearer voters win" } else { "" };
+        let (a, b) = (num(vote.share(0)), num(vote.share(1)));
+        table.push(row![point(at), name(vote), one_hot, a, b, level]);
+    }
+    report.table(table);
+
+    report.heading("Nearest centroid");
+    let centres = plane(&centroid.points());
+    report.text(format!(
+        "Keep only the mean of each class, {} for A and {} for B, and answer with the nearer.",
+        point(&centres[0]),
+        point(&centres[1])
+    ));
+    let mut table = Table::new(["query", "centroid says", "k-NN says", ""]);
+    for ((at, centre), vote) in asked.iter().zip(&by_centre).zip(&votes) {
+        let differ = if centre.class == vote.class { "" } else { "they disagree" };
+        table.push(row![point(at), name(centre), name(vote), differ]);
+    }
+    report.table(table);
+
+    if run.draws() {
+        let grid = Grid::new([-3.0, 14.0], [-3.0, 14.0], 86);
+        let voters = &knn.explain(&queries, points.rows())?[2].voters;
+        let places = plane(&points);
+        let map = |id, title: String, model: &dyn Classifier| -> Result<Figure> {
+            let figure = Figure::new(id, title, "x", "y").equal().classes(labels.names());
+            Ok(figure.layer(decision_map(model, grid)?).layer(scatter(&points, &labels)))
+        };
+        let star = Layer::points([asked[2]]).mark(Mark::Query).label("query").drag(QUERY.name());
+        let lines = Layer::segments(voters.iter().map(|voter| [asked[2], places[voter.row]]));
+        let means = Layer::points(centres.clone()).classes(0..2).mark(Mark::Centre);
+        let line = Layer::segments([[asked[2], centres[by_centre[2].class]]]);
+        report.figure(map("map", format!("k-NN, k = {k}"), &knn)?.layers([lines, star.clone()]));
+        let figure = map("centroid", "Nearest centroid".into(), &centroid)?;
+        report.figure(figure.layers([line, means.label("centroid"), star]));
+    }
+
+    let (a, b) = (point(&asked[0]), point(&asked[1]));
+    report
+        .claim(
+            format!("With k = {k}, {a} is A and {b} is B."),
+            votes[0].class == 0 && votes[1].class == 1,
+        )
+        .claim(
+            "Their shares are exactly 1 and 0.",
+            votes[0].share(0) == 1.0 && votes[1].share(1) == 1.0,
+        )
+        .claim(
+            "Nearest centroid agrees on both.",
+            (0..2).all(|at| by_centre[at].class == votes[at].class),
+        )
+        .claim(
+            format!("It keeps 2 points to k-NN's {}.", points.rows()),
+            centres.len() == 2 && knn.points() == points,
+        );
+    regress(run, &mut report)?;
+
+    let line = Perceptron { shuffle: Some(run.seed()), ..Perceptron::default() };
+    let line = line.fit(&points, &labels)?;
+    report.heading("What each model remembers").table(
+        Table::new(["model", "remembers", "numbers", "does its work"])
+            .row(row![
+                "perceptron",
+                "one line",
+                line.numbers_kept(),
+                "in training, pass after pass"
+            ])
+            .row(row![
+                "centroid",
+                "a mean for each class",
+                centroid.numbers_kept(),
+                "in training, in one pass"
+            ])
+            .row(row!["k-NN", "every example", knn.numbers_kept(), "when it is asked"]),
+    );
+    let kept = [line.numbers_kept(), centroid.numbers_kept(), knn.numbers_kept()];
+    report.field(
+        "numbers_kept",
+        json!({ "perceptron": kept[0], "centroid": kept[1], "knn": kept[2] }),
+    );
+    report.does_not_show(
+        "How well any of them does on new data: these clusters are made to be easy.",
+    );
+
+    let answer = |at: usize| {
+        let shares = [votes[at].share(0), votes[at].share(1)];
+        let centroid = name(&by_centre[at]);
+        json!({ "at": asked[at], "label": name(&votes[at]), "shares": shares, "centroid": centroid })
+    };
+    report.field("answers", [answer(0), answer(1)]).field("query", answer(2));
+    Ok(report)
+}
+
+/// The same search, with an average in place of the vote.
+fn regress(run: &Run, report: &mut Report) -> Result<()> {
+    let (k, known) = (run.get(&AVERAGED), [0.0, 1.0, 2.0, 10.0]);
+    let (places, query) = (Points::new(known.to_vec(), 1)?, Points::new(vec![0.9], 1)?);
+    let model = Knn { k, ..Knn::default() }.fit_values(&places, &known)?;
+    let answer = model.regress(&query)?[0];
+
+    let voters = model.explain(&query, known.len())?.remove(0).voters;
+    let say = |row| voters.iter().find(|voter| voter.row == row).map_or(0.0, |voter| voter.say);
+    let rows = known.iter().enumerate();
+    let rows = rows.map(|(row, &x)| row![x, x, num((x - 0.9).abs()), num(say(row))]);
+    report
+        .heading("Regress")
+        .text(format!("To predict a number at x = 0.9, average the values of the nearest {k}."))
+        .table(Table::new(["known x", "its value", "distance", "part in the average"]).rows(rows))
+        .text(format!("The answer is {}.", num(answer)))
+        .field("regressed", answer)
+        .claim(
+            "The regression averages the first three, and ignores the outlier at 10.",
+            answer == (known[0] + known[1] + known[2]) / 3.0 && say(3) == 0.0,
+        );
+    if run.draws() {
+        let xs: Vec<f64> = (-20..=220).map(|step| f64::from(step) / 20.0).collect();
+        let curve = model.regress(&Points::new(xs.clone(), 1)?)?;
+        report.figure(
+            Figure::new("regression", format!("The average of the nearest {k}"), "x", "value")
+                .layer(Layer::line(xs.into_iter().zip(curve).map(Into::into)).label("prediction"))
+                .layer(Layer::points(known.map(|x| [x, x])).ink(Ink::Strong).label("known"))
+                .layer(Layer::points([[0.9, answer]]).mark(Mark::Query).label("query")),
+        );
+    }
+    Ok(())
+}

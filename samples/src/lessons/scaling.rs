@@ -1,0 +1,242 @@
+//! Scaling: a distance adds up columns, so whichever has the biggest numbers decides.
+
+use super::common::{METRIC, SCALE, error_rate, plane, scatter, shaded};
+use crate::{Lesson, Level, Result, Run, Setting, Takes, settings::*, text};
+use anyhow::ensure;
+use prelude::{Classifier, Knn, Labels, Metric, Points, Prediction, Random, Scaling};
+use report::number::{num, percent};
+use report::{Axis, Figure, Grid, Layer, Mark, Report, Table, row};
+use serde::Serialize;
+
+/// Each unit, and how many of it make a centimetre.
+const UNIT: Setting<Choice<f64>> =
+    Setting::choice("unit", "m", &[("m", 0.01), ("cm", 1.0), ("mm", 10.0)], "The unit of height");
+const SCALING: Setting<Choice<Scaling>> = SCALE.with_default("none");
+const GARBAGE: Setting<Whole> =
+    Setting::whole("garbage", "0", 0..=100, "Columns of random numbers to add");
+const QUERY: Setting<Point> =
+    Setting::point("query", "188,62", 30.0..=220.0, "The customer: height in cm, weight in kg");
+const K: usize = 5;
+const PEOPLE: usize = 100;
+const TEST_PEOPLE: usize = 1000;
+
+/// The lesson.
+pub static LESSON: Lesson = Lesson {
+    name: "Scaling",
+    level: Level::Novice,
+    summary: "The unit of a column can choose the neighbours",
+    takes: Takes::Nothing,
+    settings: &[&UNIT, &SCALING, &METRIC, &GARBAGE, &QUERY],
+    run,
+    not_shown: &[
+        "That every column deserves an equal say. Standardising only takes the unit's away.",
+    ],
+    text: text!("scaling"),
+};
+
+/// Made-up people, as height in cm and weight in kg. Both count equally towards the shirt size.
+fn people(size: usize, random: &mut Random) -> (Vec<[f64; 2]>, Labels) {
+    let person = |_| {
+        let (tall, heavy, taste) = (random.normal(), random.normal(), 0.3 * random.normal());
+        let shirt = if tall + heavy + taste > 0.0 { "large" } else { "small" };
+        ([172.0 + 9.0 * tall, 75.0 + 10.0 * heavy], shirt)
+    };
+    let (people, shirts): (Vec<_>, Vec<_>) = (0..size).map(person).unzip();
+    (people, Labels::new(shirts))
+}
+
+/// One way to write the same people down.
+#[derive(Clone, Copy)]
+struct Recording {
+    unit: f64,
+    scaling: Scaling,
+    garbage: usize,
+}
+
+#[derive(Serialize)]
+struct Trial {
+    /// The parts of the distance that come from height, weight and garbage.
+    shares: [f64; 3],
+    neighbours: Vec<usize>,
+    answer: String,
+    error: f64,
+    /// The share of test people who got the wrong shirt with at least four votes in five.
+    sure_and_wrong: f64,
+    #[serde(skip)]
+    map: Vec<Prediction>,
+}
+
+fn trial(run: &Run, recording: Recording, map: Option<Grid>) -> Result<Trial> {
+    let mut random = Random::new(run.seed());
+    let (known, labels) = people(PEOPLE, &mut random);
+    let (fresh, truths) = people(TEST_PEOPLE, &mut random);
+    let write = |people: &[[f64; 2]], garbage: &mut dyn FnMut() -> f64| {
+        let mut values = Vec::new();
+        for &[height, weight] in people {
+            values.extend([height * recording.unit, weight]);
+            values.extend((0..recording.garbage).map(|_| garbage()));
+        }
+        Points::new(values, 2 + recording.garbage)
+    };
+    let mut garbage = || 10.0 * random.normal();
+    let (points, test) = (write(&known, &mut garbage)?, write(&fresh, &mut garbage)?);
+
+    // The scale is learned from the training rows, then applied to every row alike.
+    let scaler = recording.scaling.fit(&points);
+    let (points, test) = (scaler.apply(&points)?, scaler.apply(&test)?);
+    let knn = Knn { k: K, metric: run.get(&METRIC), ..Knn::default() };
+    let model = knn.fit(&points, &labels)?;
+
+    // The customer, and every place on the map, has average garbage.
+    let ask =
+        |places: &[[f64; 2]]| -> Result<Points> { Ok(scaler.apply(&write(places, &mut || 0.0)?)?) };
+    let customer = ask(&[run.get(&QUERY)])?;
+    let voters = model.explain(&customer, K)?.remove(0).voters;
+    let answers = model.predict(&test)?;
+    let wrong = answers.iter().zip(truths.ids()).filter(|(answer, truth)| answer.class != **truth);
+    let sure = wrong.filter(|(answer, _)| answer.share(answer.class) > 0.79).count();
+    Ok(Trial {
+        shares: shares(knn.metric, &points, &test),
+        neighbours: voters.iter().map(|voter| voter.row).collect(),
+        answer: model.classify(&customer)?[0].to_owned(),
+        error: error_rate(&answers, &truths),
+        sure_and_wrong: sure as f64 / TEST_PEOPLE as f64,
+        map: map.map_or(Ok(vec![]), |grid| anyhow::Ok(model.predict(&ask(&grid.points())?)?))?,
+    })
+}
+
+/// What height, weight and garbage each put into the distance, over many pairs of people.
+fn shares(metric: Metric, these: &Points, those: &Points) -> [f64; 3] {
+    let mut parts = [0.0; 3];
+    for (a, b) in (0..those.rows()).map(|row| (these.row(row % these.rows()), those.row(row))) {
+        let distance = metric.distance(&a, &b);
+        for (column, gap) in a.iter().zip(b.iter()).map(|(a, b)| (a - b).abs()).enumerate() {
+            parts[column.min(2)] += match metric {
+                Metric::Manhattan => gap,
+                Metric::Chebyshev => f64::from(gap == distance),
+                _ => gap * gap,
+            };
+        }
+    }
+    parts.map(|part| part / parts.iter().sum::<f64>())
+}
+
+/// Each unit, as written and then standardised.
+fn units(run: &Run) -> Result<[Vec<Trial>; 2]> {
+    let each_unit = |scaling| -> Result<Vec<Trial>> {
+        let recordings =
+            UNIT.options().iter().map(|&(_, unit)| Recording { unit, scaling, garbage: 0 });
+        recordings.map(|recording| trial(run, recording, None)).collect()
+    };
+    Ok([each_unit(Scaling::None)?, each_unit(Scaling::Standard)?])
+}
+
+const GARBAGE_TRIED: [usize; 4] = [0, 3, 10, 50];
+
+fn with_garbage(run: &Run) -> Result<Vec<Trial>> {
+    let recording = |garbage| Recording { unit: 1.0, scaling: Scaling::Standard, garbage };
+    GARBAGE_TRIED.iter().map(|&garbage| trial(run, recording(garbage), None)).collect()
+}
+
+fn run(run: &Run) -> Result<Report> {
+    let [height, weight] = run.get(&QUERY);
+    ensure!(height > weight, "--query takes the height in cm first, then the weight in kg");
+    let (units, garbage) = (run.cached(units)?, run.cached(with_garbage)?);
+    let [raw, standard] = &*units;
+
+    let mut report = Report::new("Scaling: the unit chooses the neighbours");
+    report.text(format!(
+        "We know the height, weight and shirt size of {PEOPLE} made-up people. A customer is {} cm \
+         and {} kg. Which size do the {K} nearest people wear? Weight stays in kg; only the unit of \
+         height changes. The error is on {TEST_PEOPLE} new people.",
+        num(height),
+        num(weight)
+    ));
+    for (heading, trials) in [("As written down", raw), ("Standardised", standard)] {
+        let mut table = Table::new([
+            "unit",
+            "height's part",
+            "weight's part",
+            "nearest people",
+            "answer",
+            "error",
+        ]);
+        for ((unit, _), t) in UNIT.options().iter().zip(trials) {
+            let nearest: Vec<_> = t.neighbours.iter().map(|row| format!("#{}", row + 1)).collect();
+            let [height, weight, _] = t.shares.map(percent);
+            table.push(row![unit, height, weight, nearest.join(" "), t.answer, percent(t.error)]);
+        }
+        report.heading(heading).table(table);
+    }
+    let rows = GARBAGE_TRIED.iter().zip(garbage.iter());
+    let rows = rows.map(|(columns, t)| {
+        row![columns, percent(t.shares[2]), percent(t.error), percent(t.sure_and_wrong)]
+    });
+    report.heading("Standardised, with columns of random numbers added").table(
+        Table::new(["garbage columns", "their part", "error", "wrong, by 4 or 5 votes"]).rows(rows),
+    );
+    if run.draws() {
+        your_choice(run, &mut report)?;
+    }
+
+    let (metres, millimetres, clean, worst) = (&raw[0], &raw[2], &garbage[0], &garbage[3]);
+    report
+        .claim("Unscaled, weight is over 90% of the distance in metres, and height over 85% in millimetres.", metres.shares[1] > 0.9 && millimetres.shares[0] > 0.85)
+        .claim("The unit alone changes the customer's neighbours.", metres.neighbours != millimetres.neighbours)
+        .claim("It changes the answer too.", metres.answer != millimetres.answer)
+        .claim("Standardised, every unit gives the same neighbours and the same error.", standard.iter().all(|t| t.neighbours == standard[0].neighbours && t.error == standard[0].error))
+        .claim("Fifty garbage columns at least double the error, and add confident, wrong votes.", worst.error >= 2.0 * clean.error && worst.sure_and_wrong > clean.sure_and_wrong)
+        .field("unscaled", raw)
+        .field("standardised", standard)
+        .field("garbage", &*garbage);
+    Ok(report)
+}
+
+/// The map and the numbers for the unit, scaling and garbage that the settings ask for.
+fn your_choice(run: &Run, report: &mut Report) -> Result<()> {
+    let recording =
+        Recording { unit: run.get(&UNIT), scaling: run.get(&SCALING), garbage: run.get(&GARBAGE) };
+    let grid = Grid::new([140.0, 205.0], [42.0, 107.0], 80);
+    let chosen = trial(run, recording, Some(grid))?;
+    let (known, labels) = people(PEOPLE, &mut Random::new(run.seed()));
+    let (points, customer) = (Points::from_rows(&known)?, run.get(&QUERY));
+    let (unit, scaling) = (UNIT.name_of(recording.unit), SCALING.name_of(recording.scaling));
+    let title = format!(
+        "Height in {unit}, scaling {scaling}, {}",
+        report::number::count(recording.garbage, "garbage column")
+    );
+
+    let lines = chosen.neighbours.iter().map(|&row| [customer, plane(&points)[row]]);
+    let columns = Axis::named("column", ["height", "weight", "garbage"]);
+    report
+        .heading(&title)
+        .readout("answer", &chosen.answer)
+        .readout("error", percent(chosen.error))
+        .readout("height's part", percent(chosen.shares[0]))
+        .figure(
+            Figure::new("map", title, "height (cm)", "weight (kg)")
+                .equal()
+                .classes(labels.names())
+                .layer(shaded(grid, &chosen.map, 2))
+                .layer(Layer::segments(lines))
+                .layer(scatter(&points, &labels))
+                .layer(
+                    Layer::points([customer])
+                        .mark(Mark::Query)
+                        .label("customer")
+                        .drag(QUERY.name()),
+                )
+                .in_terminal(),
+        )
+        .figure(
+            Figure::new(
+                "parts",
+                "Where the distance comes from",
+                columns,
+                Axis::percent("part").range(0.0, 1.0),
+            )
+            .layer(Layer::bars((0..3).map(|column| [column as f64, chosen.shares[column]]))),
+        )
+        .field("chosen", &chosen);
+    Ok(())
+}

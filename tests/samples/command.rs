@@ -1,0 +1,95 @@
+//! The real binary, driven as a user would.
+
+use crate::docs::root;
+use serde_json::Value;
+use std::process::{Command, Stdio};
+
+fn samples(arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_samples"));
+    command.args(shlex::split(arguments).unwrap()).current_dir(root());
+    command
+}
+
+pub fn succeeds(arguments: &str) -> String {
+    let output = samples(arguments).output().unwrap();
+    let errors = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success() && errors.is_empty(), "{errors}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+pub fn json(arguments: &str) -> Value {
+    serde_json::from_str(&succeeds(&format!("{arguments} --json"))).unwrap()
+}
+
+pub fn fails(arguments: &str) -> String {
+    let output = samples(arguments).output().unwrap();
+    assert!(matches!(output.status.code(), Some(1 | 2)) && output.stdout.is_empty(), "{output:?}");
+    String::from_utf8(output.stderr).unwrap()
+}
+
+#[test]
+fn alone_it_lists_the_course() {
+    let list = succeeds("");
+    assert!(samples::course().iter().all(|lesson| list.contains(lesson.summary)), "{list}");
+    assert!(json("")["lessons"].as_array().unwrap().contains(&"Retrieval".into()));
+}
+
+#[test]
+fn a_name_may_have_any_letter_case_and_a_near_miss_gets_a_hint() {
+    assert_eq!(succeeds("nEAREST"), succeeds("Nearest"));
+    assert!(fails("Neerest").contains("Did you mean Nearest?"));
+    assert!(!fails("zzz").contains("Did you mean"));
+    assert!(fails("Nearest --seedz 3").contains("--seed"));
+}
+
+#[test]
+#[cfg(not(feature = "pretrained"))]
+fn an_opt_in_lesson_prints_the_command_that_builds_it() {
+    let command = "cargo run --release -p samples --features pretrained -- Embeddings";
+    assert!(fails("embeddings").contains(command));
+}
+
+#[test]
+fn json_has_the_claims_and_with_seeds_how_often_each_held() {
+    let claim = &json("Nearest")["claims"][0];
+    assert!(claim["text"].is_string() && claim["holds"] == true && claim["held"].is_null());
+    assert_eq!(json("Nearest --seeds 5")["claims"][0]["held"], 5);
+    assert!(fails("Nearest --seeds 0").contains("--seeds"));
+}
+
+#[test]
+fn flags_take_negative_numbers_and_refuse_what_is_out_of_range() {
+    assert_eq!(
+        json("Nearest --query -1,-2.5 -k 3")["query"]["at"],
+        serde_json::json!([-1.0, -2.5])
+    );
+    assert!(fails("Nearest --k -1").contains("--k takes a whole number from 1 to"));
+    assert!(succeeds("Nearest --help").contains("default 2"));
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = samples("Nearest").stdout(writer).stderr(Stdio::piped()).output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+}
+
+#[test]
+fn plot_writes_each_format_and_never_over_the_data() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name).display().to_string();
+    for (name, sign) in [("a.svg", "<svg"), ("a.png", "PNG"), ("a.html", "<html")] {
+        succeeds(&format!("Nearest --plot '{}'", path(name)));
+        assert!(String::from_utf8_lossy(&std::fs::read(path(name)).unwrap()).contains(sign));
+    }
+    assert!(fails(&format!("Nearest --plot '{}'", path("a.gif"))).contains(".svg"));
+    let unknown = fails(&format!("Nearest --plot '{}' --figure pie", path("b.svg")));
+    assert!(unknown.contains("The figures are: map"), "{unknown}");
+
+    let data = path("table.svg");
+    std::fs::copy(root().join("fixtures/penguins.csv"), &data).unwrap();
+    assert!(
+        fails(&format!("Nearest --data '{data}' --target 1 --plot '{data}'")).contains("input")
+    );
+}

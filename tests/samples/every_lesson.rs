@@ -1,0 +1,124 @@
+//! What every lesson must do. A lesson gets these tests by being in the list.
+
+use crate::{docs, try_run};
+use rayon::prelude::*;
+use samples::{
+    Cache, Lesson, Settings,
+    settings::{Control, Shape},
+};
+
+/// The lessons that need no download.
+fn lessons() -> Vec<&'static Lesson> {
+    let plain = |lesson: &&Lesson| !samples::command_for(lesson.name).contains("--features");
+    samples::course().iter().copied().filter(plain).collect()
+}
+
+#[test]
+fn prints_its_snapshot_and_its_claims_hold() {
+    insta::allow_duplicates! {
+        for lesson in lessons() {
+            let report = try_run(lesson.name, &[]).unwrap();
+            let text = report.to_text();
+            assert!(report.claims.len() >= 2, "{} claims too little", lesson.name);
+            assert!(report.claims.iter().all(|claim| claim.holds), "{text}");
+            assert!(report.figures().count() > 0, "{} has no figure", lesson.name);
+            assert!(!report.does_not_show.is_empty() && report.next.is_some(), "{text}");
+            insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
+                insta::assert_snapshot!(lesson.text.stem, text);
+            });
+        }
+    }
+}
+
+#[test]
+fn a_census_counts_what_single_runs_find() {
+    for lesson in lessons() {
+        let census = lesson.census(&Settings::default(), None, 2, &|| ()).unwrap();
+        let second = try_run(lesson.name, &[("seed", "2")]).unwrap();
+        assert_eq!(census.claims.len(), second.claims.len(), "{}", lesson.name);
+        for (first, second) in census.claims.iter().zip(&second.claims) {
+            assert_eq!(first.text, second.text, "a claim's wording must not follow the seed");
+            let held = usize::from(first.holds) + usize::from(second.holds);
+            assert_eq!(first.held, Some(held), "{}: {}", lesson.name, first.text);
+        }
+    }
+}
+
+/// The values at the ends of a setting's range.
+fn ends(shape: &Shape) -> Vec<String> {
+    let text = |values: &[&str]| values.iter().map(|&value| value.to_owned()).collect();
+    match *shape {
+        Shape::Whole { min, max } => vec![min.to_string(), max.to_string()],
+        Shape::Number { min, max, zero, .. } => {
+            [min, max].into_iter().chain(zero.then_some(0.0)).map(|end| end.to_string()).collect()
+        }
+        Shape::Choice { ref options } => text(options),
+        Shape::Switch => text(&["on", "off"]),
+        Shape::Point { min, max } => vec![format!("{min},{min}"), format!("{max},{max}")],
+        Shape::Placed { min, max, most } => {
+            vec![format!("{min},{min}"), format!("{max},{max};").repeat(most)]
+        }
+        Shape::Edits { min, max, most } => {
+            vec![format!("move:0,{min},{max};add:{max},{min},0"), "remove:0;".repeat(most)]
+        }
+        Shape::Layers { most, widest } => vec!["1".into(), format!("{widest},").repeat(most)],
+        Shape::Text { longest } => vec![String::new(), "x".repeat(longest)],
+        Shape::Column => text(&["no such column"]),
+        Shape::Step => text(&["0", "1", "1000000000"]),
+    }
+}
+
+#[test]
+fn each_setting_at_its_ends_gives_a_report_or_a_clear_error() {
+    lessons().into_par_iter().for_each(|lesson| {
+        let cache = Cache::default();
+        for Control { name, default, shape, .. } in lesson.controls() {
+            Settings::parse(lesson, [(name, default)]).expect("a default is in range");
+            for value in ends(&shape).into_iter().filter(|value| value != default) {
+                let settings = Settings::parse(lesson, [(name, value.as_str())]).unwrap();
+                let command = settings.command(lesson, None);
+                let run = std::panic::AssertUnwindSafe(|| lesson.run(&settings, None, &cache));
+                let text = match std::panic::catch_unwind(run).expect(&command) {
+                    Ok(outcome) => outcome.report.to_text(),
+                    Err(error) => error.to_string(),
+                };
+                let words: Vec<_> = text.split(|c: char| !c.is_alphanumeric()).collect();
+                assert!(words.len() > 4, "{command}\n{text}");
+                assert!(!words.contains(&"NaN") && !words.contains(&"inf"), "{command}\n{text}");
+            }
+        }
+    });
+}
+
+#[test]
+fn has_a_full_page_that_the_contents_link_to() {
+    let contents = std::fs::read_to_string(docs::root().join("docs/README.md")).unwrap();
+    for lesson in samples::course() {
+        let (name, stem, page) = (lesson.name, lesson.text.stem, lesson.text.page);
+        assert_eq!(stem.replace('_', ""), name.to_lowercase());
+        assert!(page.starts_with(&format!("# {name}")), "{name}'s page has another title");
+        assert!(contents.contains(&format!("(lessons/{stem}.md)")), "the contents lack {name}");
+        let source = format!("(../../samples/src/lessons/{stem}.rs)");
+        for part in [&lesson.level.to_string(), &source, "<!-- code:", "## Try it yourself"] {
+            assert!(page.contains(part), "{name}'s page lacks `{part}`");
+        }
+    }
+    for lesson in lessons() {
+        for part in ["<!-- run:", "<!-- figure:", "## What the tests assert"] {
+            assert!(lesson.text.page.contains(part), "{}'s page lacks `{part}`", lesson.name);
+        }
+    }
+}
+
+#[test]
+fn the_list_rises_in_level_and_each_lesson_names_the_next() {
+    assert!(samples::course().is_sorted_by_key(|lesson| lesson.level));
+    for lesson in samples::course() {
+        let mut names: Vec<_> = lesson.controls().iter().map(|control| control.name).collect();
+        names.extend(["seeds", "json", "plot", "figure", "help"]);
+        let distinct: std::collections::HashSet<_> = names.iter().collect();
+        assert_eq!(distinct.len(), names.len(), "{} has two flags of one name", lesson.name);
+    }
+    let next = try_run("Perceptron", &[]).unwrap().next;
+    assert_eq!(next.as_deref(), Some("cargo run -p samples -- Network"));
+}

@@ -1,0 +1,32 @@
+//! Tests of the course: the framework, what every lesson must do, and each lesson's own claims.
+
+#[path = "../docs/mod.rs"]
+mod docs;
+
+mod cache;
+mod command;
+mod every_lesson;
+mod settings;
+
+mod nearest;
+
+use report::Report;
+use samples::{Cache, Result, Settings};
+
+/// Runs a lesson with these settings.
+fn try_run(name: &str, pairs: &[(&str, &str)]) -> Result<Report> {
+    let lesson = samples::find(name)?;
+    let settings = Settings::parse(lesson, pairs.iter().copied())?;
+    Ok(lesson.run(&settings, None, &Cache::default())?.report)
+}
+
+/// A lesson's report as JSON, whose fields hold its numbers.
+fn run(name: &str, pairs: &[(&str, &str)]) -> serde_json::Value {
+    try_run(name, pairs).unwrap().to_json()
+}
+
+#[test]
+fn docs_have_not_drifted() {
+    let skip = &["--features", "Embeddings", "Pictures", "Retrieval"];
+    docs::check(&docs::Program { name: "samples", binary: env!("CARGO_BIN_EXE_samples"), skip });
+}
