@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::font::{fitted, width};
 use super::palette::{MUTED, RULE, SOFT, STRONG};
-use super::scene::{Item, Style, Text, WIDTH, rectangle};
+use super::scene::{Item, Style, Text, rectangle};
 use crate::{Figure, Point, Scale};
 
 const TITLE: f64 = 15.5;
@@ -49,17 +49,20 @@ impl Frame {
         [self.stretch([0.0, 1.0]), self.stretch([1.0, 0.0])]
     }
 
-    fn new(figure: &Figure, top: f64) -> Self {
+    fn new(figure: &Figure, page: f64, top: f64) -> Self {
         let [mut x, mut y] = Scale::both(figure);
         let widest =
             y.ticks(&figure.y, 7).iter().map(|(_, label)| width(label, TICK)).fold(0.0, f64::max);
         let margin = (widest + 36.0).clamp(64.0, 150.0).round();
-        let room = WIDTH - margin - 18.0;
-        let (mut width, mut height) = (room, if figure.has_field() { 380.0 } else { 250.0 });
+        let room = page - margin - 18.0;
+        let (mut width, mut height) = (
+            room,
+            if figure.has_field() { (0.87 * room).round() } else { (0.3 * room).round() + 110.0 },
+        );
         if figure.equal {
             let tall = y.length() / x.length();
-            height = (room * tall).clamp(180.0, room).round();
-            width = (height / tall).clamp(240.0, room).round();
+            height = (room * tall).clamp(0.42 * room, room).round();
+            width = (height / tall).clamp(0.55 * room, room).round();
             // Where the frame cannot take the data's shape, the shorter axis shows more.
             let unit = (x.length() / width).max(y.length() / height);
             for (scale, side) in [(&mut x, width), (&mut y, height)] {
@@ -71,9 +74,9 @@ impl Frame {
     }
 }
 
-pub fn draw(figure: &Figure) -> (Frame, Vec<Item>) {
-    let mut items = title(&figure.title);
-    let frame = Frame::new(figure, 20.0 + 20.0 * items.len() as f64);
+pub fn draw(figure: &Figure, page: f64) -> (Frame, Vec<Item>) {
+    let mut items = title(&figure.title, page - 30.0);
+    let frame = Frame::new(figure, page, 20.0 + 20.0 * items.len() as f64);
     let [[left, top], [right, bottom]] = frame.corners();
     let mut words = |text: &str, at: Point, anchor: f64, room: f64| {
         items.push(Item::Text(Text::new(fitted(text, TICK, room), at, anchor, TICK, SOFT)));
@@ -93,7 +96,7 @@ pub fn draw(figure: &Figure) -> (Frame, Vec<Item>) {
             frame.width / across.len() as f64 - 2.0
         };
         let half = width(label, TICK).min(room) / 2.0;
-        words(label, [x.min(WIDTH - half - 2.0), bottom + 19.0], 0.5, room);
+        words(label, [x.min(page - half - 2.0), bottom + 19.0], 0.5, room);
         notches.push(vec![[x, bottom], [x, bottom + 4.0]]);
         rules.extend(figure.bar_spacing().is_none().then(|| vec![[x, top], [x, bottom]]));
     }
@@ -112,8 +115,12 @@ pub fn draw(figure: &Figure) -> (Frame, Vec<Item>) {
     items.push(Item::Outlines(notches, Style::line(MUTED, 1.0)));
 
     let label = |text: &str, at, room| Text::new(fitted(text, LABEL, room), at, 0.5, LABEL, STRONG);
-    let beside = [18.0 + (WIDTH - 18.0 - right), (top + bottom) / 2.0];
-    items.push(Item::Text(label(&figure.x.label, [(left + right) / 2.0, bottom + 39.0], 440.0)));
+    let beside = [18.0 + (page - 18.0 - right), (top + bottom) / 2.0];
+    items.push(Item::Text(label(
+        &figure.x.label,
+        [(left + right) / 2.0, bottom + 39.0],
+        page - 80.0,
+    )));
     items.push(Item::Text(Text {
         upright: true,
         ..label(&figure.y.label, beside, frame.height + 60.0)
@@ -122,8 +129,7 @@ pub fn draw(figure: &Figure) -> (Frame, Vec<Item>) {
 }
 
 /// The title, on two lines if it needs them.
-fn title(title: &str) -> Vec<Item> {
-    let room = WIDTH - 30.0;
+fn title(title: &str, room: f64) -> Vec<Item> {
     let ends = title.match_indices(' ').map(|(end, _)| end).chain([title.len()]);
     let end =
         ends.take_while(|&end| width(&title[..end], TITLE) <= room).last().unwrap_or(title.len());

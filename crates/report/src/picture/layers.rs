@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::palette::{self, MUTED, PAPER};
-use super::scene::{Form, Item, Style, Text, WIDTH, rectangle, simplified};
+use super::scene::{Form, Item, Style, Text, rectangle, simplified};
 use super::{Frame, font, marks, regions};
 use crate::scale::{cut, inside};
 use crate::{Figure, Ink, Layer, Mark, Point, Shape};
@@ -67,7 +67,7 @@ pub fn draw(figure: &Figure, frame: &Frame, items: &mut Vec<Item>) -> bool {
                 for (point, text) in labels.iter().filter(|(point, _)| inside(frame.shares(*point)))
                 {
                     let ([x, y], text) = (frame.place(*point), font::fitted(text, 12.0, 200.0));
-                    let (x, anchor) = if x + font::width(&text, 12.0) > WIDTH - 26.0 {
+                    let (x, anchor) = if x + font::width(&text, 12.0) > frame.left + frame.width {
                         (x - 8.0, 1.0)
                     } else {
                         (x + 8.0, 0.0)
@@ -113,7 +113,8 @@ fn points(layer: &Layer, ink: Ink, points: &[Point], frame: &Frame) -> Vec<Item>
     let mark = layer.mark.unwrap_or(Mark::Dot);
     // One point to a spot is all that can be seen, and it bounds the size of the file.
     let spot = if points.len() > 20_000 { 2.0 } else { 1.0 };
-    let mut taken = vec![false; (WIDTH * WIDTH) as usize];
+    let columns = frame.width as usize + 1;
+    let mut taken = vec![false; columns * (frame.height as usize + 1)];
     // A crowd is dealt into rounds, so that no class lies wholly on top of another.
     let rounds = points.len().div_ceil(400).min(64);
     let mut items = Vec::new();
@@ -123,8 +124,7 @@ fn points(layer: &Layer, ink: Ink, points: &[Point], frame: &Frame) -> Vec<Item>
             let [column, row] =
                 [shares[0] * frame.width, shares[1] * frame.height].map(|c| (c / spot) as usize);
             inside(shares)
-                && (rounds == 1
-                    || !std::mem::replace(&mut taken[row * WIDTH as usize + column], true))
+                && (rounds == 1 || !std::mem::replace(&mut taken[row * columns + column], true))
         });
         let groups = by_ink(layer, ink, visible.map(|(i, shares)| (i, frame.stretch(shares))));
         items.extend(

@@ -1,7 +1,7 @@
 //! The key under a figure. It lies below so that the frame stays still when its entries change.
 
 use super::palette::{self, SOFT};
-use super::scene::{Item, Style, Text, WIDTH, rectangle};
+use super::scene::{Item, Style, Text, rectangle};
 use super::{Frame, font, marks, regions};
 use crate::{Figure, Ink, Mark, Point, Shape};
 
@@ -9,16 +9,16 @@ const SIZE: f64 = 12.5;
 const MOST_CLASSES: usize = 20;
 
 /// Draws the key, and gives the height of the whole figure.
-pub fn draw(figure: &Figure, ties: bool, frame: &Frame, items: &mut Vec<Item>) -> f64 {
+pub fn draw(figure: &Figure, ties: bool, frame: &Frame, page: f64, items: &mut Vec<Item>) -> f64 {
     let bottom = frame.top + frame.height;
     let start = frame.left.min(64.0) - 6.0;
     let mut next = [start, bottom + 62.0];
     let mut height = bottom + 52.0;
     // Writes a name, and gives the place for its sample, which is `room` wide.
     let mut entry = |name: &str, room: f64, items: &mut Vec<Item>| -> Point {
-        let name = font::fitted(name, SIZE, 400.0);
+        let name = font::fitted(name, SIZE, page - 100.0);
         let width = room + 5.0 + font::width(&name, SIZE);
-        if next[0] + width > WIDTH - 8.0 {
+        if next[0] + width > page - 8.0 {
             next = [start, next[1] + 21.0];
         }
         let [x, y] = next;

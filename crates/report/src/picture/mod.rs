@@ -13,7 +13,7 @@ mod scene;
 mod svg;
 
 pub use axes::Frame;
-use scene::Scene;
+use scene::{Scene, WIDTH};
 
 use crate::{Figure, Report};
 
@@ -29,17 +29,26 @@ pub struct Drawing {
 impl Figure {
     /// An SVG file, which follows its viewer's choice of light or dark.
     pub fn to_svg(&self) -> String {
-        svg::file(&[Scene::of(self)])
+        svg::file(&[Scene::of(self, WIDTH)])
     }
 
     /// A PNG file.
     pub fn to_png(&self) -> Vec<u8> {
-        png::file(&[Scene::of(self)])
+        png::file(&[Scene::of(self, WIDTH)])
     }
 
     /// The figure for a page.
     pub fn draw(&self) -> Drawing {
-        let scene = Scene::of(self);
+        self.draw_at(WIDTH)
+    }
+
+    /// The figure for a narrow place in a page: less room for the data, so that its text stays legible.
+    pub fn draw_small(&self) -> Drawing {
+        self.draw_at(400.0)
+    }
+
+    fn draw_at(&self, width: f64) -> Drawing {
+        let scene = Scene::of(self, width);
         Drawing { svg: svg::element(&scene), frame: scene.frame }
     }
 }
@@ -56,6 +65,6 @@ impl Report {
     }
 
     fn scenes(&self) -> Vec<Scene> {
-        self.figures().map(|figure| Scene::of(figure)).collect()
+        self.figures().map(|figure| Scene::of(figure, WIDTH)).collect()
     }
 }

@@ -9,17 +9,18 @@ use super::scene::{Form, Item, Scene, Style, Text, rectangle, sheet};
 use super::{Frame, font};
 use crate::Point;
 
-/// Pixels to a unit: one figure is sharp at the height of a full-HD slide.
-const ZOOM: f64 = 2.5;
+/// A picture fits a slide of this many pixels, unless that would make its text too small to read.
+const SLIDE: Point = [2400.0, 1350.0];
 
 pub fn file(scenes: &[Scene]) -> Vec<u8> {
     let (corners, size) = sheet(scenes);
-    let [width, height] = size.map(|side| (side * ZOOM).ceil() as u32);
+    let zoom = (SLIDE[0] / size[0]).min(SLIDE[1] / size[1]).clamp(1.5, 2.5);
+    let [width, height] = size.map(|side| (side * zoom).ceil() as u32);
     let mut pixels = Pixmap::new(width, height).expect("a sheet has a width and a height");
     pixels.fill(colour(PAPER, 1.0));
     for (scene, [x, y]) in scenes.iter().zip(corners) {
         let transform =
-            Transform::from_scale(ZOOM as f32, ZOOM as f32).pre_translate(x as f32, y as f32);
+            Transform::from_scale(zoom as f32, zoom as f32).pre_translate(x as f32, y as f32);
         Painter { pixels: &mut pixels, transform, mask: None }.items(&scene.items, &scene.frame);
     }
     pixels.encode_png().expect("writing to memory cannot fail")

@@ -4,11 +4,12 @@ use super::palette::Colour;
 use super::{Frame, axes, layers, legend};
 use crate::{Figure, Point};
 
-/// Every figure is this wide, so that text is the same size in all of them.
+/// Every figure in a file is this wide, so that text is the same size in all of them.
 pub const WIDTH: f64 = 520.0;
 
 pub struct Scene {
     pub title: String,
+    pub width: f64,
     pub height: f64,
     pub frame: Frame,
     pub items: Vec<Item>,
@@ -53,11 +54,11 @@ pub struct Text {
 }
 
 impl Scene {
-    pub fn of(figure: &Figure) -> Self {
-        let (frame, mut items) = axes::draw(figure);
+    pub fn of(figure: &Figure, width: f64) -> Self {
+        let (frame, mut items) = axes::draw(figure, width);
         let ties = layers::draw(figure, &frame, &mut items);
-        let height = legend::draw(figure, ties, &frame, &mut items);
-        Self { title: figure.title.clone(), height, frame, items }
+        let height = legend::draw(figure, ties, &frame, width, &mut items);
+        Self { title: figure.title.clone(), width, height, frame, items }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Frame;
 use super::palette::{self, PAPER};
-use super::scene::{Form, Item, Scene, Style, Text, WIDTH, sheet};
+use super::scene::{Form, Item, Scene, Style, Text, sheet};
 use crate::Point;
 use crate::html::escaped;
 
@@ -32,8 +32,8 @@ pub fn file(scenes: &[Scene]) -> String {
 pub fn element(scene: &Scene) -> String {
     let title = escaped(&scene.title);
     let mut svg = format!(
-        "<svg viewBox=\"0 0 {WIDTH} {}\" role=\"img\" aria-label=\"{title}\" {SHARED}>\n",
-        scene.height
+        "<svg viewBox=\"0 0 {} {}\" role=\"img\" aria-label=\"{title}\" {SHARED}>\n",
+        scene.width, scene.height
     );
     write_items(&mut svg, &scene.items, &scene.frame);
     svg + "</svg>"
