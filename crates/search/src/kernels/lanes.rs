@@ -61,6 +61,28 @@ pub(crate) trait Lanes: Copy {
     }
 }
 
+/// Asks for these values to be brought into the cache, as they will be read soon.
+#[inline(always)]
+#[allow(unused_variables, reason = "only x86-64 has the instruction on stable Rust")]
+pub(crate) fn prefetch<T>(values: &[T]) {
+    #[cfg(target_arch = "x86_64")]
+    for value in values.iter().step_by((64 / size_of::<T>()).max(1)) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 processor has SSE, and a prefetch changes nothing.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast()) };
+    }
+}
+
+/// The places of the set bits, lowest first.
+#[inline(always)]
+pub(crate) fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then_some(bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
+
 /// The token of a [`Level`].
 pub(crate) enum Token {
     Baseline(Baseline),

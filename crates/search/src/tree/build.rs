@@ -1,7 +1,7 @@
 //! Growing a tree: divide the rows, copy each leaf's rows together, and bound each part.
 
 use super::split::{Part, SHARED, Scratch, Splitter, wide};
-use super::{Child, FAN, Node, PASS, Shape, Span};
+use super::{Child, FAN, Node, PASS, Shape, Side, Span};
 use crate::metric::ROUNDING;
 use crate::threads::Threads;
 use crate::{Metric, Values};
@@ -65,12 +65,13 @@ impl Builder<'_> {
         if is_ball {
             bounds[width] = [0.0; FAN];
         }
-        let mut children = [const { Child::None }; FAN];
+        let mut children = Vec::with_capacity(parts.len());
         let mut inner = Vec::new();
         for (lane, part) in parts.into_iter().enumerate() {
             let span = Span { start: start as u32, len: part.rows.len() as u32 };
             let mut room = room.take(part.rows.len() * width);
             start += part.rows.len();
+            children.push(if part.equal { Child::Heap(span) } else { Child::Leaf(span) });
             if is_ball {
                 self.ball(part.rows, lane, &mut bounds);
             }
@@ -87,11 +88,10 @@ impl Builder<'_> {
                 (Room::U8(room), Values::U8(all)) => self.leaf(all, rows, room, lane, sides),
                 _ => unreachable!("the room has the type of the values"),
             }
-            children[lane] = if part.equal { Child::Heap(span) } else { Child::Leaf(span) };
         }
         if !inner.is_empty() {
             let grow = |(lane, part, span, room): (usize, Part, Span, Room)| {
-                (lane, span, Box::new(self.node(part, span.start as usize, room)))
+                (lane, span, self.node(part, span.start as usize, room))
             };
             for (lane, span, node) in threads.map(inner, grow) {
                 if !is_ball {
@@ -100,7 +100,7 @@ impl Builder<'_> {
                 children[lane] = Child::Node(span, node);
             }
         }
-        Node { bounds, children }
+        Node { bounds: bounds.into_iter().map(Side).collect(), children: children.into() }
     }
 
     /// Copies a leaf's rows, column after column, and sets the `sides` of its box if it has one.
@@ -157,9 +157,9 @@ impl Builder<'_> {
 
 /// Sets one lane of `bounds` to the box around a node's boxes.
 fn enclose(node: &Node, lane: usize, bounds: &mut [[f64; FAN]]) {
-    let count = node.count();
+    let count = node.children.len();
     let columns = bounds.as_chunks_mut().0.iter_mut().zip(node.bounds.as_chunks().0);
-    for ([low, high], [lows, highs]) in columns {
+    for ([low, high], [Side(lows), Side(highs)]) in columns {
         low[lane] = lows[..count].iter().copied().fold(f64::INFINITY, f64::min);
         high[lane] = highs[..count].iter().copied().fold(f64::NEG_INFINITY, f64::max);
     }

@@ -11,7 +11,7 @@ mod split;
 mod walk;
 
 use crate::best::Best;
-use crate::kernels::lanes::with_lanes;
+use crate::kernels::lanes::{prefetch, with_lanes};
 use crate::searcher::{Searcher, Space};
 use crate::threads::Threads;
 use crate::work::{Outline, Visit};
@@ -42,20 +42,24 @@ struct Span {
 
 #[derive(Debug)]
 enum Child {
-    None,
     Leaf(Span),
     /// Equal rows, in rising order, however many.
     Heap(Span),
-    Node(Span, Box<Node>),
+    Node(Span, Node),
 }
 
 #[derive(Debug)]
 struct Node {
     /// One lane to a child. Boxes give each column's low side and then its high side; balls give
     /// each column of the centre, and last the radius.
-    bounds: Vec<[f64; FAN]>,
-    children: [Child; FAN],
+    bounds: Box<[Side]>,
+    children: Box<[Child]>,
 }
+
+/// One number for each child, on a cache line of its own.
+#[derive(Debug, Clone, Copy)]
+#[repr(align(64))]
+struct Side([f64; FAN]);
 
 /// A tree over fewer than 2³² rows.
 #[derive(Debug)]
@@ -78,21 +82,15 @@ impl Span {
 }
 
 impl Child {
-    fn span(&self) -> Option<Span> {
-        match self {
-            Self::None => None,
-            Self::Leaf(span) | Self::Heap(span) | Self::Node(span, _) => Some(*span),
-        }
+    fn span(&self) -> Span {
+        let (Self::Leaf(span) | Self::Heap(span) | Self::Node(span, _)) = self;
+        *span
     }
 }
 
 impl Node {
-    fn count(&self) -> usize {
-        self.children.iter().filter_map(Child::span).count()
-    }
-
     fn outline(&self, lane: usize, shape: Shape) -> Outline {
-        let mut values: Vec<f64> = self.bounds.iter().map(|lanes| lanes[lane]).collect();
+        let mut values: Vec<f64> = self.bounds.iter().map(|side| side.0[lane]).collect();
         if shape == Shape::Kd {
             let (low, high) = values.as_chunks().0.iter().map(|&[low, high]| (low, high)).unzip();
             return Outline::Box { low, high };
@@ -126,6 +124,18 @@ impl Tree {
             scales = rows.iter().map(|&row| scales[row as usize]).chain([1.0; PASS]).collect();
         }
         Self { space, shape, root, rows, values, scales }
+    }
+
+    /// Starts fetching what a visit to this child will read first.
+    #[inline(always)]
+    fn prefetch(&self, child: &Child) {
+        let width = self.space.points.width();
+        match child {
+            Child::Node(_, node) => prefetch(&node.bounds[..node.bounds.len().min(4)]),
+            Child::Leaf(span) | Child::Heap(span) => with_values!(&self.values, all => {
+                prefetch(&all[span.start as usize * width..][..PASS]);
+            }),
+        }
     }
 
     fn rows_of(&self, span: Span) -> impl Iterator<Item = usize> {
@@ -164,9 +174,9 @@ impl Searcher for Tree {
             with_lanes!(self.space.level, lanes => {
                 let mut node = &self.root;
                 loop {
-                    match &node.children[score::nearest(lanes, self.bounds(lanes, node, place)).1] {
+                    match &node.children[score::nearest(lanes, self.bounds(lanes, node, place))] {
                         Child::Node(span, inner) if span.len > small => node = inner,
-                        child => break child.span().map_or(0, |span| span.start),
+                        child => break child.span().start,
                     }
                 }
             })
@@ -178,13 +188,12 @@ impl Searcher for Tree {
         let mut walk = Walk::new(self);
         walk.entered = Some(Vec::new());
         walk.search(query, best);
-        let mut visit = Visit { bounds: self.root.count(), ..Visit::default() };
+        let mut visit = Visit { bounds: self.root.children.len(), ..Visit::default() };
         for child in walk.entered? {
             match child {
-                Child::Node(_, node) => visit.bounds += node.count(),
+                Child::Node(_, node) => visit.bounds += node.children.len(),
                 Child::Leaf(span) => visit.measured.extend(self.rows_of(*span)),
                 Child::Heap(span) => visit.measured.extend(self.rows_of(*span).next()),
-                Child::None => {}
             }
         }
         Some(visit)
@@ -200,7 +209,6 @@ impl Searcher for Tree {
                         let outline = node.outline(lane, self.shape);
                         cells.push((self.rows_of(*span).collect(), Some(outline)));
                     }
-                    Child::None => {}
                 }
             }
         }

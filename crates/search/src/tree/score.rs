@@ -3,7 +3,7 @@
 //! A score is the Manhattan or Chebyshev distance, the squared Euclidean distance, or for cosine
 //! the squared chord between unit rows, which is twice the distance.
 
-use super::{FAN, Node, PASS, Shape, Span, Tree};
+use super::{FAN, Node, PASS, Shape, Side, Span, Tree};
 use crate::kernels::lanes::{Lanes, Vector};
 use crate::metric::ROUNDING;
 use crate::{Metric, Values};
@@ -14,15 +14,15 @@ macro_rules! for_metric {
     ($metric:expr, $join:ident => $body:expr) => {
         match $metric {
             Metric::Euclidean | Metric::Cosine => {
-                let $join = add_square::<L>;
+                let $join = add_square;
                 $body
             }
             Metric::Manhattan => {
-                let $join = add_size::<L>;
+                let $join = add_size;
                 $body
             }
             Metric::Chebyshev => {
-                let $join = keep_largest::<L>;
+                let $join = keep_largest;
                 $body
             }
         }
@@ -30,17 +30,17 @@ macro_rules! for_metric {
 }
 
 #[inline(always)]
-fn add_square<L: Lanes>(total: L::Doubles, gap: L::Doubles) -> L::Doubles {
+fn add_square<V: Vector<T, N>, T, const N: usize>(total: V, gap: V) -> V {
     total + gap * gap
 }
 
 #[inline(always)]
-fn add_size<L: Lanes>(total: L::Doubles, gap: L::Doubles) -> L::Doubles {
+fn add_size<V: Vector<T, N>, T, const N: usize>(total: V, gap: V) -> V {
     total + gap.abs()
 }
 
 #[inline(always)]
-fn keep_largest<L: Lanes>(total: L::Doubles, gap: L::Doubles) -> L::Doubles {
+fn keep_largest<V: Vector<T, N>, T, const N: usize>(total: V, gap: V) -> V {
     total.max(gap.abs())
 }
 
@@ -65,7 +65,7 @@ impl Tree {
         if self.shape == Shape::Kd {
             // No gap to a box exceeds the gap to a row inside it, and rounding keeps that order.
             for_metric!(self.space.metric, join => {
-                for (&value, &[low, high]) in place.iter().zip(node.bounds.as_chunks().0) {
+                for (&value, &[Side(low), Side(high)]) in place.iter().zip(node.bounds.as_chunks().0) {
                     let value = lanes.doubles([value; FAN]);
                     let gap = (lanes.doubles(low) - value).max(value - lanes.doubles(high));
                     total = join(total, gap.max(zero));
@@ -74,7 +74,7 @@ impl Tree {
             return total;
         }
         for_metric!(self.space.metric, join => {
-            for (&value, &centre) in place.iter().zip(&node.bounds) {
+            for (&value, &Side(centre)) in place.iter().zip(&node.bounds) {
                 total = join(total, lanes.doubles(centre) - lanes.doubles([value; FAN]));
             }
         });
@@ -84,9 +84,33 @@ impl Tree {
         if is_squared {
             total = lanes.doubles(total.array().map(f64::sqrt));
         }
-        let radius = lanes.doubles(node.bounds[place.len()]);
+        let radius = lanes.doubles(node.bounds[place.len()].0);
         let gap = total * lanes.doubles([1.0 - ROUNDING; FAN]) - radius;
         if is_squared { gap * gap.abs() } else { gap }
+    }
+
+    /// Whether f32 arithmetic, which is four times as quick, shows that no row of a leaf is within
+    /// `reach`. The `place` must be exact in f32.
+    ///
+    /// A score is then off by one rounding for each column and three more, and by less than 1e-37
+    /// if squares underflow. It can overflow only if the limit does too, or is truly exceeded.
+    #[inline(always)]
+    pub(super) fn misses<L: Lanes>(&self, lanes: L, leaf: Span, place: &[f32], reach: f64) -> bool {
+        let Values::F32(all) = &self.values else { return false };
+        let limit = (reach * (1.0 + (place.len() + 4) as u32 as f64 * 2e-7) + 1e-37) as f32;
+        let mut totals = [lanes.singles([0.0; 16]); PASS / 16];
+        let mut start = leaf.start as usize * place.len();
+        for_metric!(self.space.metric, join => {
+            for &value in place {
+                for (at, &values) in all[start..start + PASS].as_chunks().0.iter().enumerate() {
+                    totals[at] = join(totals[at], lanes.singles(values) - lanes.singles([value; 16]));
+                }
+                start += leaf.len as usize;
+            }
+        });
+        let limit = lanes.singles([limit; 16]);
+        let bits = totals[0].at_most(limit) | totals[1].at_most(limit) << 16;
+        leaf.len as usize <= PASS && bits.trailing_zeros() >= leaf.len
     }
 
     /// The scores of a [`PASS`] of a leaf's rows, from its row `first`. Lanes past its end are junk.
@@ -142,9 +166,8 @@ fn pass<T>(all: &[T], start: usize) -> &[[T; 8]] {
     all[start..start + PASS].as_chunks().0
 }
 
-/// The least of some scores, and the first lane that has it.
+/// The first lane that has the least score.
 #[inline(always)]
-pub(super) fn nearest<L: Lanes>(lanes: L, scores: L::Doubles) -> (f64, usize) {
-    let least = lanes.least(scores);
-    (least, scores.at_most(lanes.doubles([least; FAN])).trailing_zeros() as usize % FAN)
+pub(super) fn nearest<L: Lanes>(lanes: L, scores: L::Doubles) -> usize {
+    scores.at_most(lanes.doubles([lanes.least(scores); FAN])).trailing_zeros() as usize % FAN
 }

@@ -3,7 +3,7 @@
 use super::score::nearest;
 use super::{Child, FAN, Node, PASS, Span, Tree};
 use crate::best::Best;
-use crate::kernels::lanes::{Lanes, Vector, with_lanes};
+use crate::kernels::lanes::{Lanes, Vector, prefetch, set_bits, with_lanes};
 use crate::shortlist::{Shortlist, roughly_sort};
 use crate::{Metric, Neighbour};
 
@@ -20,6 +20,8 @@ pub(super) struct Walk<'a> {
     found: Vec<Neighbour>,
     spare: Vec<Neighbour>,
     unit: Vec<f64>,
+    /// The query in f32, if that is exact and leaves are worth trying in f32 first.
+    singles: Vec<f32>,
     /// If asked for, every child that is entered.
     pub entered: Option<Vec<&'a Child>>,
 }
@@ -34,6 +36,7 @@ impl<'a> Walk<'a> {
             found: Vec::new(),
             spare: Vec::new(),
             unit: Vec::new(),
+            singles: Vec::new(),
             entered: None,
         }
     }
@@ -44,6 +47,15 @@ impl<'a> Walk<'a> {
         let place = tree.place(query, &mut unit);
         self.shortlist.restart(best.needs(), tree.slack());
         self.heaps.clear();
+        self.singles.clear();
+        // With few columns, most leaves that are entered do have a row within reach.
+        let is_exact = |&value: &f64| f64::from(value as f32) == value;
+        if (5..1 << 20).contains(&query.len())
+            && tree.scales.is_empty()
+            && query.iter().all(is_exact)
+        {
+            self.singles.extend(query.iter().map(|&value| value as f32));
+        }
         with_lanes!(tree.space.level, lanes => {
             self.explore(lanes, place, best.needs());
             self.measure(query);
@@ -65,31 +77,41 @@ impl<'a> Walk<'a> {
         let tree = self.tree;
         let mut next = Some(&tree.root);
         loop {
-            let bounds = match (next.take(), self.path.last()) {
-                (Some(node), _) => {
-                    let bounds = tree.bounds(lanes, node, place);
-                    self.path.push((node, bounds.array()));
-                    bounds
-                }
-                (None, Some(&(_, bounds))) => lanes.doubles(bounds),
-                (None, None) => return,
+            let (node, bounds) = match next.take() {
+                Some(node) => (node, tree.bounds(lanes, node, place)),
+                None => match self.path.pop() {
+                    Some((node, bounds)) => (node, lanes.doubles(bounds)),
+                    None => return,
+                },
             };
-            if bounds.at_most(lanes.doubles([self.shortlist.reach(); FAN])) == 0 {
-                self.path.pop();
+            let mut near = bounds.at_most(lanes.doubles([self.shortlist.reach(); FAN]));
+            if near == 0 {
                 continue;
             }
-            let lane = nearest(lanes, bounds).1;
-            let (node, bounds) = self.path.last_mut().expect("the bounds came from the path");
-            bounds[lane] = f64::INFINITY;
-            let child = &node.children[lane];
-            if let Some(entered) = &mut self.entered {
-                entered.push(child);
+            for lane in set_bits(near) {
+                tree.prefetch(&node.children[lane]);
             }
-            match child {
-                Child::Node(_, inner) => next = Some(inner),
-                Child::Leaf(span) => self.leaf(lanes, *span, None, place),
-                Child::Heap(span) => self.leaf(lanes, *span, Some(needs), place),
-                Child::None => {}
+            // The nearest child goes first, to shorten the reach. The order of the other leaves
+            // matters too little to repay finding it.
+            let (mut lane, mut left) = (nearest(lanes, bounds), bounds.array());
+            while near != 0 {
+                near &= !(1 << lane);
+                if std::mem::replace(&mut left[lane], f64::INFINITY) <= self.shortlist.reach() {
+                    let child = &node.children[lane];
+                    if let Some(entered) = &mut self.entered {
+                        entered.push(child);
+                    }
+                    if let Child::Node(_, inner) = child {
+                        next = Some(inner);
+                        break;
+                    }
+                    let copies = matches!(child, Child::Heap(_)).then_some(needs);
+                    self.leaf(lanes, child.span(), copies, place);
+                }
+                lane = near.trailing_zeros() as usize % FAN;
+            }
+            if near != 0 {
+                self.path.push((node, left));
             }
         }
     }
@@ -98,6 +120,10 @@ impl<'a> Walk<'a> {
     #[inline(always)]
     fn leaf<L: Lanes>(&mut self, lanes: L, span: Span, copies: Option<usize>, place: &[f64]) {
         let stored = if copies.is_some() { Span { len: 1, ..span } } else { span };
+        let reach = self.shortlist.reach();
+        if !self.singles.is_empty() && self.tree.misses(lanes, stored, &self.singles, reach) {
+            return;
+        }
         for first in (0..stored.len).step_by(PASS) {
             let scores = self.tree.scores(lanes, stored, first as usize, place);
             let reach = lanes.doubles([self.shortlist.reach(); 8]);
@@ -113,6 +139,7 @@ impl<'a> Walk<'a> {
                 self.heap(scores[0].array()[0], span, copies);
                 continue;
             }
+            prefetch(&self.tree.rows[span.slots()]);
             self.shortlist.reserve(PASS);
             let mut slots = lanes.doubles([f64::from(span.start + first); 8])
                 + lanes.doubles([0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]);
