@@ -4,8 +4,11 @@ use crate::Lesson;
 
 mod common;
 mod gates;
+mod own_table;
+mod sample;
 
 // L1
+mod boundary;
 mod leave_one_out;
 mod nearest;
 mod network;
@@ -26,6 +29,7 @@ pub(crate) static LESSONS: &[&Lesson] = &[
     &perceptron::LESSON,
     &network::LESSON,
     &nearest::LESSON,
+    &boundary::LESSON,
     &leave_one_out::LESSON,
     &scaling::LESSON,
     // L2: what a model can and cannot learn

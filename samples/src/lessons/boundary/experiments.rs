@@ -1,0 +1,218 @@
+//! Four experiments on data of their own, so that only the seed changes them.
+
+use super::{Labelled, Sample, TEST_POINTS, curve::errors_by_k};
+use crate::{Result, Run};
+use prelude::{Classifier, DataSet, Knn, KnnClassifier, Logistic, Points, Random, Shape};
+use rayon::prelude::*;
+use report::number::percent;
+use report::{Axis, Figure, Layer, Mark, Report, Table, row};
+use serde_json::json;
+
+/// The lesson's default data.
+const MOONS: DataSet =
+    DataSet { shape: Shape::Moons, classes: 2, size: 120, overlap: 0.2, label_noise: 0.1 };
+/// An odd number, so that one of two classes always has a majority of the samples.
+const REDRAWS: usize = 15;
+
+pub fn all(run: &Run) -> Result<Report> {
+    let experiments = [islands, noise, wall, redraw];
+    let parts: Result<Vec<Report>> = experiments.par_iter().map(|part| part(run)).collect();
+    let mut report = Report::default();
+    for part in parts? {
+        report.append(part);
+    }
+    Ok(report)
+}
+
+fn nearest(k: usize, train: &Labelled) -> Result<KnnClassifier> {
+    Ok(Knn { k, ..Knn::default() }.fit(&train.points, &train.labels)?)
+}
+
+fn winners(model: &dyn Classifier, points: &Points) -> Result<Vec<usize>> {
+    Ok(model.predict(points)?.iter().map(|answer| answer.class).collect())
+}
+
+/// Samples of one kind, each drawn afresh.
+fn samples(run: &Run, set: DataSet, tests: usize) -> Result<Vec<Sample>> {
+    let mut seeds = Random::new(run.seed());
+    (0..REDRAWS).map(|_| Sample::draw(set, tests, seeds.seed())).collect()
+}
+
+fn islands(run: &Run) -> Result<Report> {
+    let sample = Sample::draw(MOONS, TEST_POINTS, run.seed())?;
+    let mut report = Report::default();
+    report.heading("Islands").text(
+        "This experiment and the next three have data of their own, which only the seed changes. \
+         Two moons need a map with two regions, one for each. Any more are islands.",
+    );
+    let (mut regions, mut errors, mut maps) = (vec![], vec![], vec![]);
+    let mut table = Table::new(["k", "regions", "test error"]);
+    for (k, look) in [(1, "islands"), (9, "smooth"), (51, "too smooth")] {
+        let model = nearest(k, &sample.train)?;
+        let answers = model.predict(&sample.frame.nodes()?)?;
+        let classes = answers.iter().map(|answer| answer.class).collect();
+        let (count, error) =
+            (count_regions(classes, sample.frame.grid.columns), sample.test.error(&model)?);
+        table.push(row![k, count, percent(error)]);
+        regions.push(count);
+        errors.push(error);
+        let figure = sample.figure(&format!("k{k}"), format!("k = {k}: {look}"));
+        maps.push(figure.layer(sample.shade(&answers)).layer(sample.dots()));
+    }
+    report.table(table);
+    for map in maps {
+        report.figure(map);
+    }
+    report
+        .claim(
+            "k = 1 makes islands, and k = 9 dissolves most of them.",
+            2 * regions[1].saturating_sub(2) < regions[0].saturating_sub(2),
+        )
+        .claim("k = 51 oversmooths: its test error is above that of k = 9.", errors[2] > errors[1])
+        .field("islands", json!({ "regions": regions, "errors": errors }));
+    Ok(report)
+}
+
+/// Counts the patches of one class in a grid that is `columns` wide, by flooding each in turn.
+fn count_regions(classes: Vec<usize>, columns: usize) -> usize {
+    let (rows, mut regions) = (classes.len() / columns, 0);
+    let mut dry: Vec<Option<usize>> = classes.into_iter().map(Some).collect();
+    for start in 0..dry.len() {
+        let Some(class) = dry[start].take() else { continue };
+        regions += 1;
+        let mut wet = vec![start];
+        while let Some(node) = wet.pop() {
+            let around = |at: usize, end: usize| at.saturating_sub(1)..end.min(at + 2);
+            for row in around(node / columns, rows) {
+                for next in around(node % columns, columns).map(|column| row * columns + column) {
+                    wet.extend(dry[next].take_if(|other| *other == class).map(|_| next));
+                }
+            }
+        }
+    }
+    regions
+}
+
+fn noise(run: &Run) -> Result<Report> {
+    let y = Axis::percent(format!("test error, mean of {REDRAWS} samples")).range(0.0, 0.5);
+    let mut figure = Figure::new("noise", "Noisier labels want a larger k", Axis::log("k"), y);
+    let (mut table, mut bests) = (Table::new(["wrong labels", "best k", "its test error"]), vec![]);
+    for label_noise in [0.0, 0.1, 0.3] {
+        // One sample's best k is mostly luck, so the curves of several are added up.
+        let curves = samples(run, DataSet { label_noise, ..MOONS }, 100)?.into_iter();
+        let mut curves =
+            curves.map(|sample| errors_by_k(Knn::default(), &sample.train, &sample.test));
+        let mut total = curves.next().expect("there are samples")?;
+        for curve in curves {
+            let curve = curve?;
+            total.rows += curve.rows;
+            total.losses.iter_mut().zip(curve.losses).for_each(|(total, loss)| *total += loss);
+        }
+        let (best, at) = (total.best_k(), |k| [k as f64, total.mean_loss(k)]);
+        table.push(row![percent(label_noise), best, percent(total.mean_loss(best))]);
+        bests.push(best);
+        let name = format!("{:.0}% wrong labels", 100.0 * label_noise);
+        figure = figure
+            .layer(Layer::line((1..=total.max_k()).map(at)).label(name))
+            .layer(Layer::points([at(best)]).mark(Mark::Ring));
+    }
+    let mut report = Report::default();
+    report
+        .heading("Noise")
+        .text(format!("The best k at three levels of noise, each over {REDRAWS} samples."))
+        .table(table)
+        .figure(figure)
+        .claim("With 30% wrong labels, the best k is larger than with none.", bests[2] > bests[0])
+        .field("best_k_by_noise", bests);
+    Ok(report)
+}
+
+fn wall(run: &Run) -> Result<Report> {
+    let mut report = Report::default();
+    let (mut table, mut maps) = (Table::new(["test error on", "logistic", "k = 5"]), vec![]);
+    let mut errors = vec![];
+    for (name, shape) in [("spirals", Shape::Spirals), ("islands", Shape::Islands)] {
+        let set = DataSet { shape, size: 240, label_noise: 0.0, ..MOONS };
+        let sample = Sample::draw(set, TEST_POINTS, run.seed())?;
+        let line = Logistic::default().fit(&sample.train.points, &sample.train.labels)?;
+        let knn = nearest(5, &sample.train)?;
+        let pair = [sample.test.error(&line)?, sample.test.error(&knn)?];
+        table.push(row![name, percent(pair[0]), percent(pair[1])]);
+        errors.push(pair);
+        if run.draws() {
+            maps.push(sample.map(
+                &format!("{name}-logistic"),
+                format!("Logistic regression on {name}"),
+                &line,
+            )?);
+            maps.push(sample.map(&format!("{name}-knn"), format!("k = 5 on {name}"), &knn)?);
+        }
+    }
+    report
+        .heading("A straight wall")
+        .text("Logistic regression can part two classes only with one straight line.")
+        .table(table)
+        .claim(
+            "On spirals and on islands, k-NN makes under half the errors of a straight wall.",
+            errors.iter().all(|[line, knn]| 2.0 * knn < *line),
+        )
+        .field("wall", errors);
+    for map in maps {
+        report.figure(map);
+    }
+    Ok(report)
+}
+
+/// For each query, the share of `models` that answer with the second class.
+fn shares_of_b(models: &[KnnClassifier], queries: &Points) -> Result<Vec<f64>> {
+    let mut votes = vec![0; queries.rows()];
+    for model in models {
+        votes.iter_mut().zip(winners(model, queries)?).for_each(|(votes, class)| *votes += class);
+    }
+    Ok(votes.into_iter().map(|votes| votes as f64 / models.len() as f64).collect())
+}
+
+fn redraw(run: &Run) -> Result<Report> {
+    let samples = samples(run, MOONS, 1)?;
+    // Bias is measured against the truth, so these labels have no noise.
+    let clean = Sample::draw(DataSet { label_noise: 0.0, ..MOONS }, TEST_POINTS, run.seed())?;
+    let (mut report, mut maps) = (Report::default(), vec![]);
+    let (mut table, mut biases, mut variances) =
+        (Table::new(["k", "bias", "variance"]), vec![], vec![]);
+    for k in [1, 25, 51] {
+        let models: Result<Vec<_>> =
+            samples.iter().map(|sample| nearest(k, &sample.train)).collect();
+        let models = models?;
+        let shares = shares_of_b(&models, &clean.test.points)?;
+        let usual = shares.iter().map(|&share| usize::from(share > 0.5));
+        let wrong = usual.zip(clean.test.labels.ids()).filter(|(usual, truth)| usual != *truth);
+        let bias = wrong.count() as f64 / TEST_POINTS as f64;
+        let variance =
+            prelude::mean(&Vec::from_iter(shares.iter().map(|share| share.min(1.0 - share))));
+        table.push(row![k, percent(bias), percent(variance)]);
+        biases.push(bias);
+        variances.push(variance);
+        if run.draws() && k < 51 {
+            let grid = report::Grid { columns: 48, rows: 36, ..clean.frame.grid };
+            let shares = shares_of_b(&models, &clean.frame.points(&grid.points())?)?;
+            let shares = Vec::from_iter(shares.into_iter().flat_map(|share| [1.0 - share, share]));
+            let title = format!("k = {k}: {REDRAWS} maps averaged, pale where they disagree");
+            maps.push(clean.figure(&format!("redraw{k}"), title).layer(Layer::map(grid, shares)));
+        }
+    }
+    report
+        .heading("Bias and variance")
+        .text(format!(
+            "Draw the training points {REDRAWS} times, and ask each map about the same test points. \
+             Bias is how often the usual answer is wrong. Variance is how often one map differs \
+             from the usual answer."
+        ))
+        .table(table)
+        .claim("Redrawing moves a k = 1 map over twice as much as a k = 25 map.", variances[0] > 2.0 * variances[1])
+        .claim("A large k pays in bias: k = 51 has more of it than k = 1.", biases[2] > biases[0])
+        .field("redraw", json!({ "bias": biases, "variance": variances }));
+    for map in maps {
+        report.figure(map);
+    }
+    Ok(report)
+}
