@@ -61,31 +61,38 @@ impl Knn {
         max_k: usize,
         repeats: Repeats,
     ) -> Result<Curve> {
+        self.leave_one_out_watched(points, targets, max_k, repeats, &|_| {})
+    }
+
+    /// [`Self::leave_one_out`], which also tells `watch` the share of the rows done so far.
+    pub fn leave_one_out_watched(
+        &self,
+        points: &Points,
+        targets: &Targets,
+        max_k: usize,
+        repeats: Repeats,
+        watch: &dyn Fn(f64),
+    ) -> Result<Curve> {
         let sites = Sites::new(points, targets.clone(), self.metric, self.index)?;
-        let copies_at =
-            |site| sites.rows_at(site).chunk_by(|&a, &b| targets.of(a) == targets.of(b));
-        let held_out =
-            |copies: &[usize]| if repeats == Repeats::Together { copies.len() } else { 1 };
-        let most_held_out = (0..sites.count()).flat_map(copies_at).map(held_out).max().unwrap_or(1);
-        let left = points.rows() - most_held_out;
+        let left = sites.fewest_left(repeats);
         let max_k = max_k.min(left.max(1));
         check_k(max_k, left)?;
 
-        // A row is left out by its number, not its distance: others at its site still vote.
         let score_site = |site: usize, others: &[Neighbour], totals: &mut Totals| {
-            let own = [Neighbour { row: site, distance: 0.0 }];
-            for copies in copies_at(site) {
-                let truth = targets.of(copies[0]);
-                let rest =
-                    sites.blocs(&own).filter_map(|bloc| bloc.without(truth, held_out(copies)));
-                totals.score(rest.chain(sites.blocs(others)), truth, copies.len());
+            for copies in sites.copies_at(site) {
+                let voters = sites.blocs_without(site, copies, repeats, others);
+                totals.score(voters, targets.of(copies[0]), copies.len());
             }
         };
-        let mut totals = Totals::new(*self, targets, max_k);
+        let (mut totals, mut done) = (Totals::new(*self, targets, max_k), 0);
         if sites.count() == 1 {
             score_site(0, &[], &mut totals);
         } else {
-            totals.add_all(sites.search(None, max_k)?, &score_site);
+            let batches = sites.search(None, max_k)?.inspect(|batch| {
+                done += batch.queries();
+                watch(done as f64 / sites.count() as f64);
+            });
+            totals.add_all(batches, &score_site);
         }
         Ok(totals.curve(points.rows()))
     }
@@ -114,17 +121,6 @@ impl Knn {
             totals.score(sites.blocs(found), truths.of(query), 1);
         });
         Ok(totals.curve(queries.rows()))
-    }
-}
-
-impl Bloc {
-    /// This bloc once `rows` rows with the target `truth` have left it, if any rows remain.
-    fn without(mut self, truth: Target, rows: usize) -> Option<Self> {
-        if self.target.class == truth.class {
-            self.rows -= rows;
-            self.target.value += (self.target.value - truth.value) * rows as f64 / self.rows as f64;
-        }
-        (self.rows > 0).then_some(self)
     }
 }
 

@@ -4,6 +4,7 @@
 
 mod curve;
 mod explain;
+mod held_out;
 mod poll;
 mod sites;
 mod vote;

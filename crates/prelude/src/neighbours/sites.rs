@@ -64,16 +64,14 @@ impl Sites {
 
     /// The blocs at the sites that a search found.
     pub fn blocs(&self, found: &[Neighbour]) -> impl Iterator<Item = Bloc> {
-        found.iter().flat_map(|&Neighbour { row: site, distance }| {
-            let blocs = &self.blocs[self.starts[site].1..self.starts[site + 1].1];
-            blocs.iter().map(move |&(target, rows)| Bloc {
-                site,
-                rows,
-                target,
-                distance,
-                places: 0.0,
-            })
-        })
+        found.iter().flat_map(|&site| self.blocs_at(site))
+    }
+
+    /// The blocs at one site.
+    pub fn blocs_at(&self, found: Neighbour) -> impl Iterator<Item = Bloc> {
+        let Neighbour { row: site, distance } = found;
+        let blocs = &self.blocs[self.starts[site].1..self.starts[site + 1].1];
+        blocs.iter().map(move |&(target, rows)| Bloc { site, rows, target, distance, places: 0.0 })
     }
 
     /// Searches far enough to find `k` rows and all that tie with the last. Every site has a row,
