@@ -1,7 +1,7 @@
 //! Finding equal rows, so that a heap of them can be searched as one point.
 
-use crate::Points;
-use std::collections::HashMap;
+use crate::threads::Threads;
+use crate::{Level, Points, with_values};
 
 /// The rows of some [`Points`], in groups of equals. Groups are numbered by their first rows.
 #[derive(Debug, Clone)]
@@ -13,17 +13,43 @@ pub struct Copies {
 impl Copies {
     /// Groups the rows that are equal in every column.
     pub fn find(points: &Points) -> Self {
-        let mut groups = HashMap::new();
-        let mut first_rows = Vec::new();
-        let group_of = points.iter().enumerate().map(|(row, values)| {
-            // Adding zero turns -0 into 0, which is the same place.
-            let bits: Vec<u64> = values.iter().map(|value| (value + 0.0).to_bits()).collect();
-            *groups.entry(bits).or_insert_with(|| {
-                first_rows.push(row);
-                first_rows.len() - 1
-            })
+        Self::find_with(points, Threads::for_work(points.bytes() / 64))
+    }
+
+    pub(crate) fn find_with(points: &Points, threads: Threads) -> Self {
+        // Each row's entry holds its hash until its group is known.
+        let (rows, width) = (points.rows(), points.width());
+        let mut group_of = vec![0; rows];
+        let piece = rows.div_ceil(4 * threads.count());
+        threads.map(group_of.chunks_mut(piece).enumerate(), |(at, hashes)| {
+            hash_rows(points, at * piece, hashes);
         });
-        Self { group_of: group_of.collect(), first_rows }
+        let equal = |a: usize, b: usize| with_values!(points.values(), all => all[a * width..][..width] == all[b * width..][..width]);
+
+        // An open hash table of 6 bytes a row, a fraction of what a `HashMap` would take. A slot
+        // holds a group's number plus 1, and in the bits left over some more of its hash.
+        let mut slots = vec![0_u32; (rows + rows / 2 + 1).min(u32::MAX as usize)];
+        let number = u32::MAX >> (rows as u32).leading_zeros();
+        let mut first_rows = Vec::with_capacity(rows);
+        for (row, entry) in group_of.iter_mut().enumerate() {
+            let hash = *entry as u64;
+            let mark = (hash >> 32) as u32 & !number;
+            let mut at = ((u64::from(hash as u32) * slots.len() as u64) >> 32) as usize;
+            *entry = loop {
+                if slots[at] == 0 {
+                    first_rows.push(row);
+                    slots[at] = mark | first_rows.len() as u32;
+                    break first_rows.len() - 1;
+                }
+                let group = (slots[at] & number) as usize - 1;
+                if slots[at] & !number == mark && equal(first_rows[group], row) {
+                    break group;
+                }
+                at = if at + 1 == slots.len() { 0 } else { at + 1 };
+            };
+        }
+        first_rows.shrink_to_fit();
+        Self { group_of, first_rows }
     }
 
     /// The group of each row.
@@ -35,4 +61,54 @@ impl Copies {
     pub fn first_rows(&self) -> &[usize] {
         &self.first_rows
     }
+
+    /// The first rows, and for each row the next of its group, or 0. With no copies that is empty.
+    pub(crate) fn into_chains(self) -> (Vec<usize>, Vec<u32>) {
+        let mut next = Vec::new();
+        if self.first_rows.len() < self.group_of.len() {
+            let mut later = vec![0; self.first_rows.len()];
+            next.resize(self.group_of.len(), 0);
+            for (row, &group) in self.group_of.iter().enumerate().rev() {
+                next[row] = std::mem::replace(&mut later[group], row as u32);
+            }
+        }
+        (self.first_rows, next)
+    }
+}
+
+/// Hashes the rows from `first` on.
+fn hash_rows(points: &Points, first: usize, hashes: &mut [usize]) {
+    let width = points.width();
+    with_values!(points.values(), all => Level::best().run(
+        #[inline(always)]
+        || {
+            for (entry, row) in hashes.iter_mut().zip(all[first * width..].chunks(width)) {
+                *entry = hash(row) as usize;
+            }
+        },
+    ));
+}
+
+/// Mixes sixteen strands side by side, so that wide rows are hashed as fast as they are read.
+#[inline(always)]
+fn hash<T: Copy + Into<f64>>(row: &[T]) -> u64 {
+    let mix = |hash: u64, bits: u64| {
+        let hash = hash ^ bits;
+        (hash ^ hash >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    };
+    // Adding zero turns -0 into 0, which is the same place.
+    let bits = |value: T| (value.into() + 0.0).to_bits();
+    let (sixteens, rest) = row.as_chunks::<16>();
+    let mut hash = 1;
+    if !sixteens.is_empty() {
+        let mut strands = [1; 16];
+        for values in sixteens {
+            for (strand, &value) in strands.iter_mut().zip(values) {
+                *strand = mix(*strand, bits(value));
+            }
+        }
+        hash = std::hint::black_box(strands).into_iter().fold(hash, mix);
+    }
+    let hash = mix(rest.iter().map(|&value| bits(value)).fold(hash, mix), 0);
+    hash ^ hash >> 32
 }

@@ -11,11 +11,16 @@ pub(crate) struct Direct(pub Space);
 impl Searcher for Direct {
     fn search(&self, queries: &Points, rows: &[usize], best: &mut [Best]) {
         let Self(space) = self;
-        let mut spare = Vec::new();
-        for (&query, best) in rows.iter().zip(best) {
-            let query = queries.row_in(query, &mut spare);
-            for row in 0..space.points.rows() {
-                best.offer(row, space.distance(query, row));
+        let (count, mut spare, mut found) = (space.points.rows(), Vec::new(), [0.0; 256]);
+        // Every query takes its turn at a stretch of rows while that is in the cache.
+        let stretch = ((1 << 15) / queries.width()).clamp(8, found.len());
+        for first in (0..count).step_by(stretch) {
+            let found = &mut found[..stretch.min(count - first)];
+            for (&query, best) in rows.iter().zip(&mut *best) {
+                space.distances(space.widen(queries, query, &mut spare), first, found);
+                for (row, &distance) in (first..).zip(&*found) {
+                    best.offer(row, distance);
+                }
             }
         }
     }

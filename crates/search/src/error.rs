@@ -13,6 +13,9 @@ pub enum Error {
     /// A flat buffer does not divide into rows.
     #[error("{values} values do not make whole rows of {width} columns")]
     NotWholeRows { values: usize, width: usize },
+    /// There are more rows than an index can number.
+    #[error("there are {rows} rows, but at most 4,000,000,000 can be searched")]
+    TooManyRows { rows: usize },
     /// One row is longer or shorter than the first.
     #[error("row {row} has {found} values, but the first row has {expected}")]
     Ragged { row: usize, found: usize, expected: usize },

@@ -26,6 +26,7 @@ mod metric;
 mod neighbours;
 pub mod plain;
 mod points;
+mod scan;
 mod searcher;
 mod shortlist;
 mod threads;

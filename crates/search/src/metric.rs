@@ -80,7 +80,11 @@ pub(crate) fn sum<T: Copy + Into<f64>>(a: &[f64], b: &[T], term: impl Fn(f64, f6
 
 /// The largest `term` over the columns, or 0.
 #[inline(always)]
-fn largest<T: Copy + Into<f64>>(a: &[f64], b: &[T], term: impl Fn(f64, f64) -> f64) -> f64 {
+pub(crate) fn largest<T: Copy + Into<f64>>(
+    a: &[f64],
+    b: &[T],
+    term: impl Fn(f64, f64) -> f64,
+) -> f64 {
     fold(a, b, term, |top, term| if term > top { term } else { top })
 }
 

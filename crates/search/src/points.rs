@@ -1,6 +1,7 @@
 //! Rows of numbers, kept in the type that they came in.
 
-use crate::{Error, Result};
+use crate::kernels::prefetch;
+use crate::{Error, Level, Result};
 use serde::{Deserialize, Serialize};
 use std::{borrow::Cow, sync::Arc};
 
@@ -73,6 +74,9 @@ impl Points {
     /// The largest size of a value. Past it, a sum of squares could overflow.
     pub const LARGEST: f64 = 1e150;
 
+    /// The most rows. The indexes number them in 32 bits.
+    pub const MOST_ROWS: usize = 4_000_000_000;
+
     /// Takes a `Vec` of `f64`, `f32` or `u8`, row after row, without copying it.
     pub fn new(values: impl Into<Values>, width: usize) -> Result<Self> {
         Self::checked(values.into(), width)
@@ -101,6 +105,9 @@ impl Points {
         }
         if !count.is_multiple_of(width) {
             return Err(Error::NotWholeRows { values: count, width });
+        }
+        if count / width > Self::MOST_ROWS {
+            return Err(Error::TooManyRows { rows: count / width });
         }
         if let Some((at, value)) = with_values!(&values, all => first_out_of_range(all)) {
             return Err(Error::NotFinite { row: at / width, column: at % width, value });
@@ -136,14 +143,29 @@ impl Points {
     /// One row as f64, like [`Self::row`], but converted in `spare` so that nothing is allocated.
     #[inline(always)]
     pub(crate) fn row_in<'a>(&'a self, row: usize, spare: &'a mut Vec<f64>) -> &'a [f64] {
-        let span = row * self.width..(row + 1) * self.width;
-        spare.resize(self.width, 0.0);
-        match self.values() {
-            Values::F64(all) => return &all[span],
-            Values::F32(all) => widen(&all[span], spare),
-            Values::U8(all) => widen(&all[span], spare),
+        if let Values::F64(all) = self.values() {
+            return &all[row * self.width..][..self.width];
         }
+        spare.resize(self.width, 0.0);
+        self.copy_row(row, spare);
         spare
+    }
+
+    /// Writes one row as f64.
+    #[inline(always)]
+    pub(crate) fn copy_row(&self, row: usize, copy: &mut [f64]) {
+        with_values!(self.values(), all => widen(&all[row * self.width..][..self.width], copy));
+    }
+
+    /// Hints that a row will be read soon.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, row: usize) {
+        with_values!(self.values(), all => prefetch(&all[row * self.width..][..self.width]));
+    }
+
+    /// The size of the buffer.
+    pub(crate) fn bytes(&self) -> usize {
+        with_values!(self.values(), all => size_of_val(&all[..]))
     }
 
     /// Every row in turn, as f64.
@@ -168,7 +190,13 @@ impl Points {
 
 fn first_out_of_range<T: Copy + Into<f64>>(values: &[T]) -> Option<(usize, f64)> {
     let in_range = |value: f64| value.abs() <= Points::LARGEST;
-    values.iter().map(|&value| value.into()).enumerate().find(|&(_, value)| !in_range(value))
+    // A loop that never stops early runs on vectors, so look for the place only if there is one.
+    let all_in_range = Level::best().run(
+        #[inline(always)]
+        || values.iter().fold(true, |all, &value| all & in_range(value.into())),
+    );
+    let mut numbered = values.iter().map(|&value| value.into()).enumerate();
+    if all_in_range { None } else { numbered.find(|&(_, value)| !in_range(value)) }
 }
 
 #[inline(always)]

@@ -16,25 +16,56 @@ pub(crate) struct Space {
 impl Space {
     /// The plain distance from a query to a row.
     pub fn distance(&self, query: &[f64], row: usize) -> f64 {
-        let width = query.len();
+        let mut found = [0.0];
+        self.distances(query, row, &mut found);
+        found[0]
+    }
+
+    /// Fills `found` with the plain distances from a query to the rows from `first` on.
+    pub fn distances(&self, query: &[f64], first: usize, found: &mut [f64]) {
         with_values!(self.points.values(), all => {
-            distance(self.level, self.metric, query, &all[row * width..][..width])
-        })
+            distances(self.level, self.metric, query, &all[first * query.len()..], found);
+        });
+    }
+
+    /// [`Points::row_in`] on this space's vectors.
+    pub fn widen<'a>(&self, points: &'a Points, row: usize, spare: &'a mut Vec<f64>) -> &'a [f64] {
+        self.level.run(
+            #[inline(always)]
+            move || points.row_in(row, spare),
+        )
     }
 }
 
 /// The plain distance between two rows, on the vectors of `level`.
-#[inline(never)]
 pub(crate) fn distance<T: Copy + Into<f64>>(
     level: Level,
     metric: Metric,
     a: &[f64],
     b: &[T],
 ) -> f64 {
+    let mut found = [0.0];
+    distances(level, metric, a, b, &mut found);
+    found[0]
+}
+
+/// Fills `found` with the plain distances from `query` to the first of `rows`, and those after it.
+#[inline(never)]
+fn distances<T: Copy + Into<f64>>(
+    level: Level,
+    metric: Metric,
+    query: &[f64],
+    rows: &[T],
+    found: &mut [f64],
+) {
     level.run(
         #[inline(always)]
-        move || metric.between(a, b),
-    )
+        move || {
+            for (at, found) in found.iter_mut().enumerate() {
+                *found = metric.between(query, &rows[at * query.len()..][..query.len()]);
+            }
+        },
+    );
 }
 
 /// A built index. It answers one block of queries on one thread; `Batches` does the rest.

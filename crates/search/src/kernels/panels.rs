@@ -1,0 +1,195 @@
+//! Rows of 16-bit integers, laid out for the tile kernels, and the kernels in portable Rust.
+
+use super::level::{Level, Set};
+use crate::Metric;
+
+/// The rows of one panel: one to each 32-bit lane of the widest vector.
+pub(super) const PANEL: usize = 16;
+
+/// Rows are padded to a multiple of this, the most that one tile covers.
+pub(crate) const TILE_ROWS: usize = 64;
+
+/// Two neighbouring columns of one row, which fill a 32-bit lane.
+pub(crate) type Pair = [i16; 2];
+
+/// The same pair of columns from each row of a panel.
+#[derive(Debug, Clone, Copy, Default)]
+#[repr(C, align(64))]
+pub(super) struct Line(pub [Pair; PANEL]);
+
+/// Rows ready to be scored against queries. The score of a query `q` and a row `x` is:
+///
+/// - Euclidean and cosine: `(offset >> shift) + Σ q·x`
+/// - Manhattan: `(offset >> shift) - 2 Σ min(q, x)`
+/// - Chebyshev: `max |q - x|`
+///
+/// The arithmetic is exact, so every level gives the same scores, as long as the caller keeps
+/// them within 32 bits, Chebyshev's differences within 16, and the offsets of shifted queries
+/// from being negative.
+#[derive(Debug, Clone)]
+pub(crate) struct Panels {
+    pub(super) pairs: usize,
+    /// Panel after panel, each `pairs` lines long.
+    pub(super) lines: Vec<Line>,
+    pub(super) offsets: Vec<i32>,
+}
+
+impl Panels {
+    /// Rows of zeros, each `pairs` pairs long.
+    pub fn new(rows: usize, pairs: usize) -> Self {
+        let padded = rows.next_multiple_of(TILE_ROWS);
+        let lines = vec![Line::default(); padded / PANEL * pairs];
+        Self { pairs, lines, offsets: vec![0; padded] }
+    }
+
+    /// Fills in one row.
+    pub fn set(&mut self, row: usize, codes: &[Pair], offset: i32) {
+        let panel = &mut self.lines[row / PANEL * self.pairs..][..self.pairs];
+        for (line, &pair) in panel.iter_mut().zip(codes) {
+            line.0[row % PANEL] = pair;
+        }
+        self.offsets[row] = offset;
+    }
+
+    /// The length of a row, in pairs.
+    pub fn pairs(&self) -> usize {
+        self.pairs
+    }
+
+    /// The number of scores that each query gets: one for each row, and some padding.
+    pub fn stride(&self) -> usize {
+        self.offsets.len()
+    }
+
+    /// Scores each query, given as pairs and a shift below 32, against every row.
+    pub fn score(
+        &self,
+        level: Level,
+        metric: Metric,
+        queries: &[Pair],
+        shifts: &[u32],
+        scores: &mut [i32],
+    ) {
+        assert_eq!(queries.len(), shifts.len() * self.pairs);
+        assert_eq!(scores.len(), shifts.len() * self.stride());
+        match level.0 {
+            Set::Baseline => self.score_portably(metric, queries, shifts, scores),
+            // SAFETY: a level holds only a set that was detected; the lengths are checked above.
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx2 => unsafe { super::x86::score_avx2(self, metric, queries, shifts, scores) },
+            // SAFETY: likewise.
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx512 => unsafe {
+                super::x86::score_avx512(self, metric, queries, shifts, scores);
+            },
+        }
+    }
+
+    fn score_portably(&self, metric: Metric, queries: &[Pair], shifts: &[u32], scores: &mut [i32]) {
+        for (panel, lines) in self.lines.chunks(self.pairs).enumerate() {
+            for (at, (query, shift)) in queries.chunks(self.pairs).zip(shifts).enumerate() {
+                let halves = match metric {
+                    Metric::Euclidean | Metric::Cosine => {
+                        fold(lines, query, |sum, q, x| sum + i32::from(q) * i32::from(x))
+                    }
+                    Metric::Manhattan => {
+                        fold(lines, query, |sum, q, x| sum - 2 * i32::from(q.min(x)))
+                    }
+                    Metric::Chebyshev => {
+                        fold(lines, query, |top, q, x| top.max(i32::from((q - x).abs())))
+                    }
+                };
+                let scores = &mut scores[at * self.stride() + panel * PANEL..][..PANEL];
+                let offsets = &self.offsets[panel * PANEL..];
+                for ((score, [even, odd]), offset) in scores.iter_mut().zip(halves).zip(offsets) {
+                    *score = match metric {
+                        Metric::Chebyshev => even.max(odd),
+                        _ => (offset >> shift) + even + odd,
+                    };
+                }
+            }
+        }
+    }
+}
+
+/// Folds the even and the odd columns of each row of a panel, in a form that compilers vectorise.
+#[inline(never)]
+fn fold(lines: &[Line], query: &[Pair], step: impl Fn(i32, i16, i16) -> i32) -> [[i32; 2]; PANEL] {
+    let mut totals = [[0; 2]; PANEL];
+    for (line, &pair) in lines.iter().zip(query) {
+        let spread = [pair; PANEL];
+        let (query, rows) = (spread.as_flattened(), line.0.as_flattened());
+        for (lane, total) in totals.as_flattened_mut().iter_mut().enumerate() {
+            *total = step(*total, query[lane], rows[lane]);
+        }
+    }
+    totals
+}
+
+/// Replaces `found` with the positions of the scores that are at most `limit`. May stop early once
+/// there are more than `few`.
+pub(crate) fn at_most(level: Level, scores: &[i32], limit: i32, few: usize, found: &mut Vec<u32>) {
+    found.clear();
+    let tiles = scores.as_chunks::<TILE_ROWS>().0;
+    match level.0 {
+        Set::Baseline => positions(tiles, few, found, |tile| {
+            if tile.iter().fold(false, |any, &score| any | (score <= limit)) {
+                tile.iter().rfold(0, |mask, &score| mask << 1 | u64::from(score <= limit))
+            } else {
+                0
+            }
+        }),
+        // SAFETY: a level holds only a set that was detected.
+        #[cfg(target_arch = "x86_64")]
+        Set::Avx2 => unsafe { super::x86::at_most_avx2(tiles, limit, few, found) },
+        // SAFETY: likewise.
+        #[cfg(target_arch = "x86_64")]
+        Set::Avx512 => unsafe { super::x86::at_most_avx512(tiles, limit, few, found) },
+    }
+}
+
+#[inline(always)]
+pub(super) fn positions(
+    tiles: &[[i32; TILE_ROWS]],
+    few: usize,
+    found: &mut Vec<u32>,
+    mask_of: impl Fn(&[i32; TILE_ROWS]) -> u64,
+) {
+    for (at, tile) in tiles.iter().enumerate() {
+        let mut mask = mask_of(tile);
+        while mask != 0 {
+            found.push((at * TILE_ROWS) as u32 + mask.trailing_zeros());
+            mask &= mask - 1;
+        }
+        if found.len() > few {
+            break;
+        }
+    }
+}
+
+/// Writes `(row - centre) * scale`, held within `±side` and rounded to the nearest integers.
+/// A last odd half of a pair is left as it was.
+#[inline(always)]
+pub(crate) fn round(row: &[f64], centre: &[f64], scale: f64, side: f64, codes: &mut [Pair]) {
+    // Between 2^52 and 2^53 every f64 is an integer, so adding this rounds, and leaves the result
+    // in the low bits. Unlike `round` and `as`, it is one vector instruction everywhere.
+    const ROUNDER: f64 = (3_u64 << 51) as f64;
+    for ((code, value), centre) in codes.as_flattened_mut().iter_mut().zip(row).zip(centre) {
+        let value = (value - centre) * scale;
+        let value = if value < side { value } else { side };
+        let value = if value > -side { value } else { -side };
+        *code = (value + ROUNDER).to_bits() as i16;
+    }
+}
+
+/// The sum of the codes.
+#[inline(always)]
+pub(crate) fn total(codes: &[Pair]) -> i32 {
+    codes.as_flattened().iter().map(|&code| i32::from(code)).sum()
+}
+
+/// The sum of the codes' squares.
+#[inline(always)]
+pub(crate) fn squares(codes: &[Pair]) -> i32 {
+    codes.as_flattened().iter().map(|&code| i32::from(code) * i32::from(code)).sum()
+}

@@ -1,0 +1,177 @@
+//! Rows rounded to 16-bit integers, and what their scores prove about true distances.
+//!
+//! Rows and queries are taken relative to a centre and rounded to a grid. The kernels give the
+//! distance between the *rounded* points exactly. Rounding moves a point by at most half a step in
+//! each column, so by the triangle inequality the true distance is within the sum of the two moves.
+
+use super::scores::{Gauge, Scores};
+use crate::kernels::{Pair, Panels, round, squares, total};
+use crate::metric::{largest, sum};
+use crate::searcher::distance;
+use crate::{Level, Metric};
+
+/// The greatest length of a rounded row or query. Rounding a million columns adds 501 to it, and
+/// a Euclidean score of at most 1.5 × 32,501² still fits in 32 bits.
+pub(crate) const LENGTH: f64 = 32_000.0;
+
+/// Half a step, and a little for the f64 arithmetic before the rounding.
+pub(crate) const HALF_STEP: f64 = 0.501;
+
+/// The finest grid, whose reciprocal is still finite.
+pub(crate) const FINEST: f64 = 1e-300;
+
+/// How many queries to score at a time, so that their scores stay in the cache.
+pub(crate) const GROUP: usize = 24;
+
+/// Some rows around a centre, rounded. For cosine, give unit rows and the Euclidean metric.
+#[derive(Debug, Clone)]
+pub(crate) struct Codes {
+    level: Level,
+    metric: Metric,
+    centre: Vec<f64>,
+    /// The spacing of the grid.
+    step: f64,
+    /// The most that rounding moves a point, in steps.
+    blur: f64,
+    /// The greatest size of a query's codes.
+    side: f64,
+    rows: usize,
+    panels: Panels,
+    spare: Vec<Pair>,
+}
+
+/// The metric by which rows must fit the grid of [`Codes`] for `metric`.
+pub(crate) fn extent(metric: Metric) -> Metric {
+    if metric == Metric::Manhattan { Metric::Chebyshev } else { metric }
+}
+
+impl Codes {
+    /// Room for `rows` rows, none further than `radius` from `centre` by [`extent`].
+    pub fn new(level: Level, metric: Metric, centre: &[f64], radius: f64, rows: usize) -> Self {
+        let (width, pairs) = (centre.len() as f64, centre.len().div_ceil(2));
+        // A Manhattan score is at most 3 × width × side, and must fit in 32 bits. A Chebyshev
+        // difference is at most length + side, and must fit in 16.
+        let manhattan = LENGTH.min(f64::from(1 << 29) / width);
+        let (length, side, blur) = match metric {
+            Metric::Euclidean | Metric::Cosine => (LENGTH, LENGTH, width.sqrt()),
+            Metric::Manhattan => (manhattan, manhattan, width),
+            Metric::Chebyshev => (LENGTH / 16.0, LENGTH * 15.0 / 16.0, 1.0),
+        };
+        Self {
+            level,
+            metric,
+            centre: centre.to_vec(),
+            step: (radius / length).max(FINEST),
+            blur: blur * HALF_STEP,
+            side,
+            rows: 0,
+            panels: Panels::new(rows, pairs),
+            spare: vec![[0; 2]; pairs],
+        }
+    }
+
+    /// The codes of these rows, given one after another.
+    pub fn of(level: Level, metric: Metric, centre: &[f64], rows: &[f64]) -> Self {
+        let rows = rows.chunks(centre.len());
+        let gaps = rows.clone().map(|row| distance(level, extent(metric), centre, row));
+        let mut codes = Self::new(level, metric, centre, gaps.fold(0.0, f64::max), rows.len());
+        rows.for_each(|row| codes.push(row));
+        codes
+    }
+
+    /// Adds the next row.
+    pub fn push(&mut self, row: &[f64]) {
+        let Self { level, metric, ref centre, step, side, ref mut spare, .. } = *self;
+        let offset = level.run(
+            #[inline(always)]
+            || {
+                round(row, centre, step.recip(), side, spare);
+                match metric {
+                    Metric::Euclidean | Metric::Cosine => squares(spare) / 2,
+                    Metric::Manhattan => total(spare),
+                    Metric::Chebyshev => 0,
+                }
+            },
+        );
+        self.panels.set(self.rows, &self.spare, offset);
+        self.rows += 1;
+    }
+
+    /// Scores about a [`GROUP`] of queries against every row.
+    pub fn score<'a, 'q>(
+        &self,
+        queries: impl IntoIterator<Item = &'q [f64]>,
+        scratch: &'a mut Scratch,
+    ) -> impl Iterator<Item = Scores<'a>> {
+        scratch.codes.clear();
+        scratch.shifts.clear();
+        scratch.gauges.clear();
+        queries.into_iter().for_each(|query| self.round_query(query, scratch));
+
+        let (level, rows, stride) = (self.level, self.rows, self.panels.stride());
+        let Scratch { codes, shifts, gauges, scores } = scratch;
+        scores.resize(scores.len().max(shifts.len() * stride), 0);
+        let scores = &mut scores[..shifts.len() * stride];
+        self.panels.score(level, self.metric, codes, shifts, scores);
+        scores.chunks_mut(stride).zip(gauges).map(move |(scores, &mut gauge)| {
+            scores[rows..].fill(Scores::GONE);
+            Scores { level, gauge, scores }
+        })
+    }
+
+    fn round_query(&self, query: &[f64], scratch: &mut Scratch) {
+        let Self { level, metric, ref centre, step, blur, side, .. } = *self;
+        let start = scratch.codes.len();
+        scratch.codes.resize(start + self.spare.len(), [0; 2]);
+        let codes = &mut scratch.codes[start..];
+        let error = 2.0 * blur * step;
+        let plain = Gauge { squared: false, base: 0.0, slope: 1.0, unit: step, moved: 0.0, error };
+        let outside = |value: f64, centre: f64| ((value - centre).abs() - side * step).max(0.0);
+        let (shift, gauge) = level.run(
+            #[inline(always)]
+            || match metric {
+                // A query too far out for this grid gets one that is 2^shift times coarser. In its
+                // units, the squared distance between the rounded q and x is
+                //     |q|² + 2 (|x|² / 2 / 2^shift - q·x) / 2^shift.
+                // With q negated the score is that bracket, less under 1 for the bits shifted out.
+                Metric::Euclidean | Metric::Cosine => {
+                    let excess = Metric::Euclidean.between(query, centre) / (LENGTH * step);
+                    if excess >= f64::from(1 << 30) {
+                        return (0, Gauge { error: f64::INFINITY, ..plain });
+                    }
+                    let shift = u32::BITS - (excess as u32).leading_zeros();
+                    let coarse = f64::from(1 << shift);
+                    let unit = step * coarse;
+                    round(query, centre, -unit.recip(), side, codes);
+                    let (base, slope) = (f64::from(squares(codes)), 2.0 / coarse);
+                    let error = blur * (step + unit);
+                    (shift, Gauge { squared: true, base, slope, unit, error, ..plain })
+                }
+                // Σ|q - x| = Σq + Σx - 2 Σ min(q, x). A far query moves to the nearest point of a
+                // box that holds the rows, which shortens each distance by exactly the move.
+                Metric::Manhattan => {
+                    round(query, centre, step.recip(), side, codes);
+                    let moved = sum(query, centre, outside);
+                    (0, Gauge { base: f64::from(total(codes)), moved, ..plain })
+                }
+                // Here the same move shortens a distance by anything up to the move.
+                Metric::Chebyshev => {
+                    round(query, centre, step.recip(), side, codes);
+                    let moved = largest(query, centre, outside) / 2.0;
+                    (0, Gauge { moved, error: error + moved, ..plain })
+                }
+            },
+        );
+        scratch.shifts.push(shift);
+        scratch.gauges.push(gauge);
+    }
+}
+
+/// Working space for [`Codes::score`].
+#[derive(Debug, Default)]
+pub(crate) struct Scratch {
+    codes: Vec<Pair>,
+    shifts: Vec<u32>,
+    gauges: Vec<Gauge>,
+    scores: Vec<i32>,
+}

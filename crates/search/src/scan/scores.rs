@@ -1,0 +1,123 @@
+//! Reading one query's integer scores: as bounds on distances, and for the lowest of them.
+
+use crate::Level;
+use crate::kernels::at_most;
+use crate::metric::ROUNDING;
+
+/// Turns one query's scores into distances. The true distance is within `error` of
+/// `moved + unit × (base + slope × s)`, with the bracket's root if `squared`, for some `s` from
+/// the score to the score plus 1.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Gauge {
+    pub(super) squared: bool,
+    pub(super) base: f64,
+    pub(super) slope: f64,
+    pub(super) unit: f64,
+    pub(super) moved: f64,
+    /// Add to this whatever else the distances may be out by.
+    pub error: f64,
+}
+
+impl Gauge {
+    #[inline(always)]
+    fn distance(&self, score: f64) -> f64 {
+        let steps = (self.base + self.slope * score).max(0.0);
+        self.moved + self.unit * if self.squared { steps.sqrt() } else { steps }
+    }
+
+    /// A row with this score is no nearer than this.
+    #[inline(always)]
+    pub fn low(&self, score: i32) -> f64 {
+        (self.distance(f64::from(score)) * (1.0 - ROUNDING) - self.error).max(0.0)
+    }
+
+    /// A row with this score is no further than this.
+    #[inline(always)]
+    pub fn high(&self, score: i32) -> f64 {
+        self.distance(f64::from(score) + 1.0) * (1.0 + ROUNDING) + self.error
+    }
+
+    /// No row within `reach` scores more than this.
+    pub fn limit(&self, reach: f64) -> i32 {
+        let steps = ((reach + self.error) * (1.0 + ROUNDING) - self.moved) / self.unit;
+        let steps = if self.squared { steps * steps } else { steps };
+        (((steps - self.base) / self.slope) as i32).min(Scores::GONE - 1)
+    }
+}
+
+/// One query's score for each row: the lower, the nearer.
+#[derive(Debug)]
+pub(crate) struct Scores<'a> {
+    pub(super) level: Level,
+    pub gauge: Gauge,
+    pub scores: &'a mut [i32],
+}
+
+impl Scores<'_> {
+    /// The score of padding, and of a row that has been dealt with. It passes no limit.
+    pub const GONE: i32 = i32::MAX;
+
+    /// Replaces `found` with the rows that score at most `limit`.
+    pub fn at_most(&self, limit: i32, found: &mut Vec<u32>) {
+        self.at_most_few(limit, usize::MAX, found);
+    }
+
+    /// Like [`Self::at_most`], but may stop once it has found more than `few`.
+    pub fn at_most_few(&self, limit: i32, few: usize, found: &mut Vec<u32>) {
+        at_most(self.level, self.scores, limit, few, found);
+    }
+
+    /// Writes [`Gauge::low`] for each row.
+    pub fn lows(&self, lows: &mut [f64]) {
+        let (gauge, scores) = (self.gauge, &*self.scores);
+        self.level.run(
+            #[inline(always)]
+            move || lows.iter_mut().zip(scores).for_each(|(low, &score)| *low = gauge.low(score)),
+        );
+    }
+
+    /// The first row with the lowest score.
+    pub fn nearest(&self) -> usize {
+        let scores = &*self.scores;
+        self.level.run(
+            #[inline(always)]
+            || {
+                let lowest = scores.iter().fold(Self::GONE, |low, &score| low.min(score));
+                let rows = (0..scores.len() as u32).zip(scores);
+                rows.fold(u32::MAX, |first, (row, &score)| {
+                    first.min(if score == lowest { row } else { u32::MAX })
+                }) as usize
+            },
+        )
+    }
+
+    /// Given a limit that at least `count` rows pass, finds one that `count` or a few more do.
+    /// Counting is so cheap on vectors that bisection beats any selection.
+    pub fn tighter(&self, limit: i32, count: usize) -> i32 {
+        let scores = &*self.scores;
+        self.level.run(
+            #[inline(always)]
+            || {
+                let (mut low, mut high) = (limit, i32::MIN);
+                for &score in scores {
+                    low = low.min(score);
+                    high = high.max(if score <= limit { score } else { i32::MIN });
+                }
+                while low < high {
+                    let middle = low + (high.abs_diff(low) / 2) as i32;
+                    match passing(scores, middle) {
+                        found if found < count => low = middle + 1,
+                        found if found > count + count / 8 + 2 => high = middle,
+                        _ => return middle,
+                    }
+                }
+                high
+            },
+        )
+    }
+}
+
+#[inline(always)]
+fn passing(scores: &[i32], limit: i32) -> usize {
+    scores.iter().map(|&score| u32::from(score <= limit)).sum::<u32>() as usize
+}
