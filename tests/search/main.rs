@@ -1,3 +1,5 @@
 //! Tests of the `search` crate.
 
+mod exact;
 mod hand_worked;
+mod hostile;
