@@ -1,5 +1,6 @@
 //! The one way in: check the question, then hand it to an index.
 
+use crate::auto::Auto;
 use crate::best::Best;
 use crate::direct::Direct;
 use crate::searcher::{Searcher, Space};
@@ -54,6 +55,8 @@ pub struct Ask<'a> {
 pub struct Index {
     space: Space,
     method: Method,
+    auto: Auto,
+    /// The index of any other method.
     built: OnceLock<Box<dyn Searcher>>,
 }
 
@@ -63,13 +66,16 @@ impl Index {
         if let Some(row) = zero_row(&points, metric) {
             return Err(Error::ZeroRow { row });
         }
-        let space = Space { points, metric, level: Level::best() };
-        Ok(Self { space, method, built: OnceLock::new() })
+        Ok(Self::over(Space { points, metric, level: Level::best() }, method))
+    }
+
+    fn over(space: Space, method: Method) -> Self {
+        Self { auto: Auto::new(space.clone()), space, method, built: OnceLock::new() }
     }
 
     /// The same index on other vector instructions than the widest, for tests and timings.
     pub fn with_level(self, level: Level) -> Self {
-        Self { space: Space { level, ..self.space }, method: self.method, built: OnceLock::new() }
+        Self::over(Space { level, ..self.space }, self.method)
     }
 
     /// The rows that are searched.
@@ -85,6 +91,11 @@ impl Index {
     /// The method that was asked for.
     pub fn method(&self) -> Method {
         self.method
+    }
+
+    /// The method in use: for [`Method::Auto`], the one that it chose for the latest search.
+    pub fn chosen(&self) -> Method {
+        if self.method == Method::Auto { self.auto.chosen() } else { self.method }
     }
 
     /// The recall that an approximate index reached on a sample, once it has searched.
@@ -114,11 +125,15 @@ impl Index {
     pub fn batches<'a>(&'a self, ask: Ask<'a>) -> Result<Batches<'a>> {
         self.check(ask)?;
         let queries = ask.queries.unwrap_or(self.points());
-        let threads = Threads::for_work(queries.rows() * self.points().rows());
+        let work = self.points().rows() * (1 + queries.width() / 32) + 40 * ask.k + 200;
+        let threads = Threads::for_work(queries.rows().saturating_mul(work));
         Ok(Batches::new(self.searcher(queries.rows(), ask.k, threads), queries, ask, threads))
     }
 
-    pub(crate) fn searcher(&self, _queries: usize, k: usize, threads: Threads) -> &dyn Searcher {
+    pub(crate) fn searcher(&self, queries: usize, k: usize, threads: Threads) -> &dyn Searcher {
+        if let Method::Auto | Method::Scan = self.method {
+            return self.auto.searcher(queries, k, self.method == Method::Auto, threads);
+        }
         threads.once(&self.built, |threads| self.build(self.method, k, threads)).as_ref()
     }
 

@@ -14,6 +14,7 @@
 //! ```
 
 mod assign;
+mod auto;
 mod batches;
 mod best;
 mod copies;

@@ -40,7 +40,7 @@ impl Level {
     /// Runs plain Rust, compiled once for each level so that its loops use that level's vectors.
     /// Only inlined code gains: mark the closure, and what it calls, `#[inline(always)]`.
     #[inline(always)]
-    pub(crate) fn run<R>(self, work: impl FnOnce() -> R) -> R {
+    pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
         match self.0 {
             Set::Baseline => work(),
             // SAFETY: `all` detected every feature that the function enables.
