@@ -30,6 +30,6 @@ pub use answer::Answerer;
 pub use error::{Error, Result};
 pub use hub::{Folder, Hub};
 pub use image::{Rgb, RgbImage};
-pub use pictures::{Album, PictureEncoder, read_picture};
+pub use pictures::{Album, PictureEncoder, read_picture, thumbnail};
 pub use text::{EmbeddedTexts, TextEncoder};
 pub use vectors::Vectors;

@@ -4,6 +4,7 @@ use crate::{Error, Result};
 use candle_core::{DType, Device, Tensor};
 use safetensors::tensor::Metadata;
 use std::{
+    cell::RefCell,
     fs::File,
     io::{self, Read, Seek, SeekFrom},
     path::{Path, PathBuf},
@@ -15,6 +16,8 @@ pub struct Weights {
     file: File,
     header: Metadata,
     start: u64,
+    /// Kept between tensors, since touching fresh memory costs more than reading the file.
+    buffer: RefCell<Vec<u8>>,
 }
 
 impl Weights {
@@ -35,7 +38,7 @@ impl Weights {
         if start.checked_add(header.data_len() as u64) != Some(size) {
             return Err(damaged());
         }
-        Ok(Self { path: path.into(), file, header, start })
+        Ok(Self { path: path.into(), file, header, start, buffer: RefCell::default() })
     }
 
     /// A tensor in single precision.
@@ -50,7 +53,8 @@ impl Weights {
             return Err(Error::model(&self.path, why));
         };
         let (from, to) = info.data_offsets;
-        let mut bytes = vec![0; to - from];
+        let mut bytes = self.buffer.borrow_mut();
+        bytes.resize(to - from, 0);
         let mut file = &self.file;
         file.seek(SeekFrom::Start(self.start + from as u64))
             .and_then(|_| file.read_exact(&mut bytes))

@@ -5,6 +5,7 @@ mod resize;
 mod resnet;
 
 pub use files::{Album, read_picture};
+pub use resize::thumbnail;
 
 use crate::{Error, Hub, Result, Vectors, progress, weights::Weights};
 use candle_core::{Device, Tensor};
@@ -62,12 +63,6 @@ impl PictureEncoder {
         Ok(Self { resnet, preparation })
     }
 
-    /// The part of a picture that the network is shown, at the size that it sees.
-    pub fn view(&self, picture: &RgbImage) -> Result<RgbImage> {
-        let side = self.preparation.input_size[1];
-        resize::central_square(picture, (f64::from(side) / self.preparation.crop_pct) as u32, side)
-    }
-
     /// A vector for each of `count` pictures, on all cores. `picture` reads or draws one when its
     /// turn comes; the first that it fails on is the error.
     pub fn embed(
@@ -88,8 +83,8 @@ impl PictureEncoder {
     }
 
     fn features(&self, picture: &RgbImage) -> Result<Vec<f32>> {
-        let Preparation { mean, std, .. } = self.preparation;
-        let view = self.view(picture)?;
+        let Preparation { input_size: [_, side, _], crop_pct, mean, std, .. } = self.preparation;
+        let view = resize::central_square(picture, (f64::from(side) / crop_pct) as u32, side)?;
         let standard = |pixel: &image::Rgb<u8>| {
             [0, 1, 2].map(|colour| (f32::from(pixel[colour]) / 255.0 - mean[colour]) / std[colour])
         };

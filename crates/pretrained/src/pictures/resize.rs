@@ -7,6 +7,11 @@ use fast_image_resize::{
 };
 use image::RgbImage;
 
+/// The largest central square of a picture, at `side` pixels to a side.
+pub fn thumbnail(picture: &RgbImage, side: u32) -> Result<RgbImage> {
+    central_square(picture, side, side)
+}
+
 /// Scales the shorter side to `short` pixels, and keeps the central square of `side` pixels.
 pub fn central_square(picture: &RgbImage, short: u32, side: u32) -> Result<RgbImage> {
     let (width, height) = picture.dimensions();
