@@ -45,7 +45,7 @@ impl Shortlist {
 
     #[cold]
     fn grow(&mut self, count: usize) {
-        let room = 2 * (self.len + count) + STEP;
+        let room = 2 * self.len + 2 * self.needs + count + STEP;
         self.scores.resize(room, 0.0);
         self.slots.resize(room, 0.0);
     }
@@ -87,17 +87,26 @@ impl Shortlist {
         self.full = self.len + self.len / 2 + 2;
     }
 
+    /// Lets this many entries with one score shorten the reach, but does not list them.
+    #[inline(never)]
+    pub fn count(&mut self, score: f64, copies: usize) {
+        (0..copies.min(self.needs)).for_each(|_| self.push(score, -1.0));
+    }
+
     /// Each entry's score and slot.
     #[inline(always)]
-    pub fn entries(&self) -> impl Iterator<Item = (f64, f64)> {
-        self.scores[..self.len].iter().copied().zip(self.slots[..self.len].iter().copied())
+    pub fn entries(&self) -> impl Iterator<Item = (f64, usize)> {
+        let entries = self.scores[..self.len].iter().zip(&self.slots);
+        entries
+            .filter(|&(_, &slot)| slot >= 0.0)
+            .map(|(&score, &slot)| (score, slot as u32 as usize))
     }
 }
 
 /// Puts a short list very nearly in order of distance, with no branch that depends on the data:
 /// each row goes to the place that is the count of the keys below its own.
 #[inline(always)]
-pub(crate) fn roughly_sort(found: &mut Vec<Neighbour>, spare: &mut Vec<Neighbour>) {
+pub(crate) fn roughly_sort(found: &mut [Neighbour], spare: &mut Vec<Neighbour>) {
     const MOST: usize = 256;
     if found.len() > MOST || found.len() < 2 {
         return;

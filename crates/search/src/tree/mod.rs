@@ -142,24 +142,38 @@ impl Tree {
         self.rows[span.slots()].iter().map(|&row| row as usize)
     }
 
-    /// Where a query lies among the bounds: for cosine on the unit sphere, otherwise where it is.
-    fn place<'a>(&self, query: &'a [f64], spare: &'a mut Vec<f64>) -> &'a [f64] {
-        if self.space.metric != Metric::Cosine {
-            return query;
+    /// Where these queries lie among the bounds: for cosine on the unit sphere, else where they are.
+    fn place(&self, queries: &Points, rows: &[usize], places: &mut Vec<f64>) {
+        let width = queries.width();
+        places.resize(rows.len() * width, 0.0);
+        with_values!(queries.values(), all => {
+            for (place, row) in places.chunks_exact_mut(width).zip(rows) {
+                place.iter_mut().zip(&all[row * width..]).for_each(|(to, &from)| *to = wide(from));
+            }
+        });
+        if self.space.metric == Metric::Cosine {
+            for place in places.chunks_exact_mut(width) {
+                let scale = unit_scale(place.iter().copied());
+                place.iter_mut().for_each(|value| *value = *value * scale * scale);
+            }
         }
-        let scale = unit_scale(query.iter().copied());
-        spare.clear();
-        spare.extend(query.iter().map(|value| value * scale * scale));
-        spare
     }
 }
 
 impl Searcher for Tree {
     fn search(&self, queries: &Points, rows: &[usize], best: &mut [Best]) {
-        let (mut walk, mut spare) = (Walk::new(self), Vec::new());
-        for (&row, best) in rows.iter().zip(best) {
-            walk.search(queries.row_in(row, &mut spare), best);
+        // As many go together as keep their shortlists in the cache. With few columns a query
+        // stays so near home that a larger group shares nothing more.
+        let (mut walk, needs) = (Walk::new(self), best.first().map_or(1, Best::needs));
+        let most = if queries.width() < 5 { 128 } else { self.block() };
+        let size = (32_768 / needs).clamp(1, most);
+        for (rows, best) in rows.chunks(size).zip(best.chunks_mut(size)) {
+            walk.search(queries, rows, best);
         }
+    }
+
+    fn block(&self) -> usize {
+        (65_536 / self.space.points.width()).clamp(16, 1024)
     }
 
     /// The first slot of the query's nearest part, among parts small enough to stay in the cache.
@@ -168,9 +182,9 @@ impl Searcher for Tree {
         if self.rows.len() < 8 * small as usize {
             return Vec::new();
         }
-        let (mut spare, mut unit) = (Vec::new(), Vec::new());
-        let place = |&row: &usize| {
-            let place = self.place(queries.row_in(row, &mut spare), &mut unit);
+        let mut places = Vec::new();
+        self.place(queries, rows, &mut places);
+        let slot = |place: &[f64]| {
             with_lanes!(self.space.level, lanes => {
                 let mut node = &self.root;
                 loop {
@@ -181,13 +195,13 @@ impl Searcher for Tree {
                 }
             })
         };
-        rows.iter().map(place).collect()
+        places.chunks(queries.width()).map(slot).collect()
     }
 
     fn visit(&self, query: &[f64], best: &mut Best) -> Option<Visit> {
         let mut walk = Walk::new(self);
         walk.entered = Some(Vec::new());
-        walk.search(query, best);
+        walk.search(&Points::from_rows(&[query]).ok()?, &[0], std::slice::from_mut(best));
         let mut visit = Visit { bounds: self.root.children.len(), ..Visit::default() };
         for child in walk.entered? {
             match child {
