@@ -1,0 +1,105 @@
+//! What a column holds, in a few figures.
+
+use crate::Table;
+use crate::text::Declared;
+use crate::words::is_date;
+use std::cmp::Reverse;
+
+/// The sort of values in a column.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// At least nine tenths of its values are numbers.
+    Numbers,
+    /// Words, whether a few categories or free text.
+    Categories,
+    /// Dates or times.
+    Dates,
+    /// Nothing but gaps.
+    Empty,
+}
+
+/// What a column holds.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Summary {
+    /// The sort of its values.
+    pub kind: Kind,
+    /// How many cells are gaps.
+    pub gaps: usize,
+    /// How many different values it has, gaps apart.
+    pub distinct: usize,
+    /// Its least and greatest number.
+    pub range: Option<(f64, f64)>,
+    /// Its ten commonest categories with their counts, commonest first.
+    pub commonest: Vec<(String, usize)>,
+}
+
+impl Table {
+    /// The sort of values in a column.
+    pub fn kind(&self, column: usize) -> Kind {
+        if self.gaps(column) == self.rows() {
+            return Kind::Empty;
+        }
+        match self.declared(column) {
+            _ if self.is_numeric(column) => Kind::Numbers,
+            Some(Declared::Date) => Kind::Dates,
+            Some(Declared::Nominal) => Kind::Categories,
+            _ => {
+                // The names are sorted, so an even sample of them does not depend on row order.
+                let names = &self.categories(column).names;
+                let sample = || names.iter().step_by(names.len().div_ceil(200).max(1));
+                let dates = sample().filter(|name| is_date(name)).count();
+                if dates * 5 >= sample().count() * 4 { Kind::Dates } else { Kind::Categories }
+            }
+        }
+    }
+
+    /// How many of a column's cells are gaps.
+    pub fn gaps(&self, column: usize) -> usize {
+        match self.grid() {
+            _ if self.points().is_some() => 0,
+            None => self.values(column).iter().filter(|value| value.is_nan()).count(),
+            Some(grid) if grid.is_numeric(column) => grid.gaps(column),
+            Some(grid) => {
+                // Whoever asks about one column of text will ask about the rest.
+                if !grid.has_categories(column) {
+                    self.expect_categories((0..self.width()).filter(|&it| !self.is_numeric(it)));
+                }
+                grid.categories(column).gaps()
+            }
+        }
+    }
+
+    /// What a column holds.
+    pub fn summary(&self, column: usize) -> Summary {
+        let (kind, gaps) = (self.kind(column), self.gaps(column));
+        if self.is_numeric(column) {
+            let values = distinct(&self.values(column));
+            let range = values.first().copied().zip(values.last().copied());
+            return Summary { kind, gaps, distinct: values.len(), range, commonest: Vec::new() };
+        }
+        let categories = self.categories(column);
+        let mut counted: Vec<_> = categories.names.iter().zip(&categories.counts).collect();
+        counted.sort_by_key(|&(_, count)| Reverse(count));
+        let commonest = counted.iter().take(10).map(|&(name, &count)| (name.clone(), count));
+        Summary { kind, gaps, distinct: counted.len(), range: None, commonest: commonest.collect() }
+    }
+}
+
+/// The different numbers among some values, in order.
+pub(crate) fn distinct(values: &[f64]) -> Vec<f64> {
+    let mut sorted: Vec<f64> = values.iter().copied().filter(|value| !value.is_nan()).collect();
+    sorted.sort_unstable_by(f64::total_cmp);
+    sorted.dedup();
+    sorted
+}
+
+/// Whether every value is a whole number or a gap.
+pub(crate) fn all_whole(values: &[f64]) -> bool {
+    values.iter().all(|&value| value.is_nan() || value == value as i64 as f64)
+}
+
+/// Whether distinct whole numbers, in order, run from 0 or 1 with no holes.
+pub(crate) fn is_count(distinct: &[f64]) -> bool {
+    let (Some(&first), Some(&last)) = (distinct.first(), distinct.last()) else { return false };
+    (first == 0.0 || first == 1.0) && last - first + 1.0 == distinct.len() as f64
+}

@@ -1,0 +1,114 @@
+//! Taking out what is not data: empty rows, comments, a repeated header, totals and footnotes.
+
+use super::{Layout, Part, Record, skipped};
+use crate::number::is_number;
+use crate::words::{folded, is_gap, name_words};
+
+/// The most rows that a footer may have.
+pub(crate) const FOOTER_ROWS: usize = 10;
+
+const TOTALS: [&str; 12] = [
+    "total", "totals", "subtotal", "sum", "average", "avg", "mean", "median", "summe", "gesamt",
+    "totale", "totaal",
+];
+
+/// Leaves only the records that are data, and says what else there was.
+pub(super) fn trim(
+    layout: &Layout,
+    text: &str,
+    records: &mut Vec<Record>,
+    part: Part,
+) -> Vec<String> {
+    let (dialect, width) = (layout.dialect, layout.heading.names.len());
+    let footer = if part == Part::Middle { Vec::new() } else { footer(layout, text, records) };
+    let (mut comments, mut headers) = (Vec::new(), Vec::new());
+    records.retain(|record| {
+        let written = record.of(text);
+        if dialect.is_blank(written) {
+            // A new row with every cell empty is still owed its answer.
+            return part != Part::Whole && dialect.cells(written).count() >= width;
+        }
+        if width > 1 && layout.header_line.as_deref() == Some(written) {
+            headers.push(record.start.line);
+        } else if is_comment(layout, written) {
+            comments.push(record.start.line);
+        } else {
+            return !dialect.is_rule(written);
+        }
+        false
+    });
+    [(comments, "comments"), (headers, "the header again"), (footer, "totals or notes at the end")]
+        .iter()
+        .filter_map(|(lines, what)| skipped(lines, what))
+        .collect()
+}
+
+/// `#` also starts colours and ranks, so a comment must be unlike a row as well.
+fn is_comment(layout: &Layout, record: &str) -> bool {
+    let filled = || layout.dialect.values(record).iter().filter(|cell| !cell.is_empty()).count();
+    let spaced = layout.dialect.separator == b' ' && record.starts_with("# ");
+    record.starts_with('#') && (spaced || (layout.required > 1 && filled() == 1))
+}
+
+/// Takes the footer off the records, and gives its lines.
+fn footer(layout: &Layout, text: &str, records: &mut Vec<Record>) -> Vec<usize> {
+    let dialect = layout.dialect;
+    let is_blank =
+        |record: &Record| dialect.is_blank(record.of(text)) || dialect.is_rule(record.of(text));
+    let mut lines = Vec::new();
+    loop {
+        records.truncate(records.iter().rposition(|it| !is_blank(it)).map_or(0, |last| last + 1));
+        match records.split_last() {
+            Some((last, above))
+                if lines.len() < FOOTER_ROWS && is_footer(layout, text, last, above) =>
+            {
+                lines.insert(0, last.start.line);
+                records.pop();
+            }
+            _ => return lines,
+        }
+    }
+}
+
+fn is_footer(layout: &Layout, text: &str, record: &Record, above: &[Record]) -> bool {
+    let (dialect, width) = (layout.dialect, layout.heading.names.len());
+    let cells = dialect.values(record.of(text));
+    let filled: Vec<usize> = (0..cells.len()).filter(|&at| !cells[at].is_empty()).collect();
+    let Some(&column) = filled.first() else { return false };
+    let first = &*cells[column];
+    if width < 2 || above.is_empty() || is_gap(first) || is_number(first) {
+        return false;
+    }
+    let words = name_words(first);
+    let is_total = |word: &String| TOTALS.contains(&word.as_str());
+    let total = match &words[..] {
+        [word] => is_total(word),
+        [grand, word] => grand == "grand" && is_total(word),
+        _ => false,
+    };
+    let prose = match dialect.separator {
+        b' ' => cells.len() != width && first.ends_with(':'),
+        _ => filled.len() == 1 || (filled.len() == 2 && first.ends_with(':')),
+    };
+    if !total && !prose {
+        return false;
+    }
+
+    // `average` may be a grade, and a lone word a row with the rest left blank.
+    let cell = |record: &Record| dialect.cells(record.of(text)).nth(column).map(|it| folded(&it));
+    let others: Vec<String> = above.iter().rev().take(1000).filter_map(cell).collect();
+    if others.contains(&folded(first)) {
+        return false;
+    }
+    let among_numbers = others.iter().filter(|other| is_number(other)).count() * 2 > others.len();
+    let set_apart = above.iter().rev().take(FOOTER_ROWS).any(|it| dialect.is_blank(it.of(text)));
+    if total {
+        let sum = !["average", "avg", "mean", "median"].contains(&words[0].as_str());
+        let rest_numbers = filled[1..].iter().all(|&at| is_number(&cells[at]));
+        return rest_numbers && (sum || among_numbers || set_apart || others.len() >= 20);
+    }
+    let sentence = words.len() >= 4 || first.contains(':') || first.starts_with(['*', '©', '(']);
+    let usual_words = others.iter().map(|other| other.split(' ').count()).max().unwrap_or(0);
+    (sentence && (among_numbers || set_apart || words.len() > usual_words || first.contains(": ")))
+        || (set_apart && (among_numbers || cells.len() < layout.required))
+}

@@ -1,0 +1,209 @@
+//! Reading every cell as a number, on all cores, and counting what would not be read.
+
+use super::{Layout, Record};
+use crate::error::counted;
+use crate::number::{self, Number};
+use crate::options::zeros;
+use crate::words::{is_gap, trimmed};
+use crate::{Decimal, Error, Result};
+use prelude::Points;
+use rayon::prelude::*;
+
+/// Cells of one sort: how many, and the row of the first.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Seen {
+    pub count: usize,
+    pub first: Option<usize>,
+}
+
+impl Seen {
+    fn add(&mut self, row: usize) {
+        self.count += 1;
+        self.first.get_or_insert(row);
+    }
+
+    fn merge(&mut self, later: Self) {
+        *self = Self { count: self.count + later.count, first: self.first.or(later.first) };
+    }
+}
+
+/// What a column holds besides plain numbers. Each `Option` is the first row of its kind.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Tally {
+    pub gaps: usize,
+    /// Cells that are neither numbers nor gaps.
+    pub words: Seen,
+    /// The words that would be numbers under the other decimal mark.
+    pub foreign: Seen,
+    /// A number that can be read under this decimal mark alone.
+    pub proof: Option<usize>,
+    /// A number that has another value under the other mark.
+    pub ambiguous: Option<usize>,
+    /// Infinity, or a number too large to square.
+    pub huge: Option<usize>,
+    /// The first unit written beside a number, and the cells that have it.
+    pub unit: Option<&'static str>,
+    pub with_unit: Seen,
+    /// A number with a different unit.
+    pub other_unit: Option<usize>,
+}
+
+impl Tally {
+    /// The slow path, for a cell that is more than digits. Gives NaN if it is no number.
+    fn read(&mut self, cell: &str, row: usize, decimal: Decimal) -> f64 {
+        if is_gap(cell) {
+            self.gaps += 1;
+        } else if let Some(Number { value, unit }) = number::parse(cell, decimal) {
+            if value.abs() > Points::LARGEST {
+                self.huge.get_or_insert(row);
+            }
+            self.add_unit(unit, Seen { count: 1, first: Some(row) });
+            self.weigh(cell, row, decimal);
+            return value;
+        } else {
+            self.words.add(row);
+            if has_mark(cell) && number::parse(cell, decimal.other()).is_some() {
+                self.foreign.add(row);
+            }
+        }
+        f64::NAN
+    }
+
+    fn add_unit(&mut self, unit: Option<&'static str>, cells: Seen) {
+        match unit {
+            None => {}
+            Some(unit) if *self.unit.get_or_insert(unit) == unit => self.with_unit.merge(cells),
+            Some(_) => self.other_unit = self.other_unit.or(cells.first),
+        }
+    }
+
+    /// Notes what a number shows about the file's decimal mark.
+    #[inline]
+    fn weigh(&mut self, cell: &str, row: usize, decimal: Decimal) {
+        if self.proof.is_none() && has_mark(cell) {
+            match number::parse(cell, decimal.other()) {
+                None => self.proof = Some(row),
+                Some(_) => self.ambiguous = self.ambiguous.or(Some(row)),
+            }
+        }
+    }
+
+    fn merge(&mut self, later: &Self) {
+        self.gaps += later.gaps;
+        self.words.merge(later.words);
+        self.foreign.merge(later.foreign);
+        self.proof = self.proof.or(later.proof);
+        self.ambiguous = self.ambiguous.or(later.ambiguous);
+        self.huge = self.huge.or(later.huge);
+        self.add_unit(later.unit, later.with_unit);
+        self.other_unit = self.other_unit.or(later.other_unit);
+    }
+}
+
+#[inline]
+fn has_mark(cell: &str) -> bool {
+    cell.bytes().any(|byte| byte == b'.' || byte == b',')
+}
+
+/// A column read as numbers, with NaN for every cell that is not one.
+pub(super) struct Numbers {
+    pub values: Vec<f64>,
+    pub tally: Tally,
+}
+
+/// How many rows each thread takes at a time: a few turns each, and no thread for a small table.
+pub(super) fn block_rows(rows: usize, width: usize) -> usize {
+    let least = (1usize << 15).div_ceil(width.max(1));
+    if rows <= least { least } else { rows.div_ceil(4 * rayon::current_num_threads()).max(least) }
+}
+
+pub(super) fn read(
+    layout: &Layout,
+    text: &str,
+    records: &[Record],
+    decimal: Decimal,
+) -> Result<Vec<Numbers>> {
+    let (rows, width) = (records.len(), layout.heading.names.len());
+    let columns = (0..width).map(|_| zeros::<f64>(&layout.heading.file, rows));
+    let mut columns = columns.collect::<Result<Vec<_>>>()?;
+
+    // Each block of rows gets its own stretch of every column, so nothing is copied afterwards.
+    let step = block_rows(rows, width);
+    let mut blocks: Vec<Vec<&mut [f64]>> = records.chunks(step).map(|_| Vec::new()).collect();
+    for column in &mut columns {
+        blocks.iter_mut().zip(column.chunks_mut(step)).for_each(|(block, part)| block.push(part));
+    }
+    let read_block = |(index, mut block): (usize, Vec<&mut [f64]>)| {
+        let mut tallies = vec![Tally::default(); width];
+        for (offset, record) in records[index * step..].iter().take(step).enumerate() {
+            let slots = block.iter_mut().map(|column| &mut column[offset]).zip(&mut tallies);
+            read_row(layout, record.of(text), index * step + offset, decimal, slots)
+                .map_err(|found| ragged(layout, record, found))?;
+        }
+        Ok(tallies)
+    };
+    let blocks: Vec<Result<_>> = blocks.into_par_iter().enumerate().map(read_block).collect();
+
+    let mut tallies = vec![Tally::default(); width];
+    for block in blocks {
+        tallies.iter_mut().zip(&block?).for_each(|(tally, later)| tally.merge(later));
+    }
+    Ok(columns.into_iter().zip(tallies).map(|(values, tally)| Numbers { values, tally }).collect())
+}
+
+/// Fills one slot from each cell. If the row is too short or too long, gives its count of cells.
+#[inline]
+fn read_row<'a>(
+    layout: &Layout,
+    record: &str,
+    row: usize,
+    decimal: Decimal,
+    slots: impl Iterator<Item = (&'a mut f64, &'a mut Tally)>,
+) -> std::result::Result<(), usize> {
+    let (dialect, bytes) = (layout.dialect, record.as_bytes());
+    // Where a comma ends a cell, it cannot also be inside an unquoted number.
+    let plain = if dialect.separator == decimal.mark() { None } else { Some(decimal) };
+    let mut at = 0;
+    for (column, (slot, tally)) in slots.enumerate() {
+        let Some(start) = dialect.cell_start(bytes, at) else {
+            if column < layout.required && !dialect.is_blank(record) {
+                return Err(column);
+            }
+            *slot = tally.read("", row, decimal);
+            continue;
+        };
+        if let Some((value, length)) = plain.and_then(|it| number::leading(&bytes[start..], it))
+            && bytes.get(start + length).is_none_or(|&byte| dialect.separates(byte))
+            && value.abs() <= Points::LARGEST
+        {
+            if tally.proof.is_none() {
+                tally.weigh(&record[start..start + length], row, decimal);
+            }
+            (*slot, at) = (value, start + length + 1);
+        } else {
+            let (cell, end) = dialect.cell(record, start);
+            (*slot, at) = (tally.read(trimmed(&cell), row, decimal), end + 1);
+        }
+    }
+    match record.get(at..) {
+        Some(rest) if !dialect.is_blank(rest) => Err(dialect.cells(record).count()),
+        _ => Ok(()),
+    }
+}
+
+fn ragged(layout: &Layout, record: &Record, found: usize) -> Error {
+    let width = layout.heading.names.len();
+    let advice = match (found < width, layout.dialect.separator) {
+        (true, b' ') => "Write NA for a value that is missing",
+        (true, _) => "Leave an empty cell for a value that is missing",
+        (false, _) => "Put quotes around a value that has the separator in it",
+    };
+    let problem = format!(
+        "this row has {}, but the table has {}. {advice}, or give --separator if the cells are \
+         not separated by {}.",
+        counted(found, "cell"),
+        counted(width, "column"),
+        layout.dialect.name()
+    );
+    Error::on_line(&layout.heading.file, record.start.line, problem)
+}
