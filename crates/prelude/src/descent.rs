@@ -96,7 +96,7 @@ impl Descent {
                     *direction += T::of(1.0 - MOMENTUM) * (slope - *direction);
                     *size += T::of(1.0 - SIZE_MEMORY) * (slope * slope - *size);
                     *number -=
-                        rate * *direction / ((*size * full_size).root() + T::of(SMALLEST_SIZE));
+                        rate * *direction / ((*size * full_size).sqrt() + T::of(SMALLEST_SIZE));
                 });
             }
         }

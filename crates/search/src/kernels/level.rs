@@ -37,6 +37,19 @@ impl Level {
         [Set::Baseline].into_iter().chain(wider.into_iter().flatten()).map(Self)
     }
 
+    /// Whether it has 32 registers of 64 bytes.
+    pub fn is_avx512(self) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        return self.0 == Set::Avx512;
+        #[cfg(not(target_arch = "x86_64"))]
+        false
+    }
+
+    /// Whether `mul_add` is one instruction, rather than a slow call.
+    pub fn has_fused_multiply_add(self) -> bool {
+        cfg!(target_arch = "aarch64") || self.0 != Set::Baseline
+    }
+
     /// Runs plain Rust, compiled once for each level so that its loops use that level's vectors.
     /// Only inlined code gains: mark the closure, and what it calls, `#[inline(always)]`.
     #[inline(always)]
