@@ -20,7 +20,12 @@ impl Repeats {
     /// categories, new rows will be copies too, and hiding the copies would be the unfair test.
     pub fn suited_to(points: &Points, targets: &Targets) -> Result<Self> {
         let distinct = Self::Together.groups(points, targets)?.len();
-        Ok(if 2 * distinct < points.rows() { Self::Apart } else { Self::Together })
+        Ok(Self::for_counts(points.rows(), distinct))
+    }
+
+    /// [`Self::suited_to`], for a caller that has already counted the distinct rows.
+    pub fn for_counts(rows: usize, distinct: usize) -> Self {
+        if 2 * distinct < rows { Self::Apart } else { Self::Together }
     }
 
     /// The groups of rows that are held out as one.

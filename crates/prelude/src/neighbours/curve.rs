@@ -16,6 +16,8 @@ pub struct Curve {
     pub losses: Vec<f64>,
     /// For k = 1, 2, ...: the number of votes that were level.
     pub level: Vec<usize>,
+    /// The recall that an approximate index reached on a sample.
+    pub recall: Option<f64>,
 }
 
 impl Curve {
@@ -94,7 +96,7 @@ impl Knn {
             });
             totals.add_all(batches, &score_site);
         }
-        Ok(totals.curve(points.rows()))
+        Ok(totals.curve(points.rows(), &sites))
     }
 
     /// Fits on `train` and scores on `test`, for every k up to `max_k` that the rows allow. Give
@@ -120,7 +122,7 @@ impl Knn {
         totals.add_all(sites.search(Some(queries), max_k)?, &|query, found, totals| {
             totals.score(sites.blocs(found), truths.of(query), 1);
         });
-        Ok(totals.curve(queries.rows()))
+        Ok(totals.curve(queries.rows(), &sites))
     }
 }
 
@@ -187,8 +189,8 @@ impl Totals {
         }
     }
 
-    fn curve(self, rows: usize) -> Curve {
+    fn curve(self, rows: usize, sites: &Sites) -> Curve {
         let (losses, level) = self.by_k.iter().map(|&(loss, level)| (loss.total(), level)).unzip();
-        Curve { rows, losses, level }
+        Curve { rows, losses, level, recall: sites.index.recall() }
     }
 }

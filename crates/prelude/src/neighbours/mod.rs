@@ -18,7 +18,7 @@ use crate::{Result, Targets};
 use poll::Poll;
 use serde::{Deserialize, Serialize};
 use sites::Sites;
-use std::{ops::Deref, sync::Arc};
+use std::{borrow::Cow, ops::Deref, sync::Arc};
 use vote::{Average, Count, Vote};
 
 /// How much a neighbour counts.
@@ -109,6 +109,11 @@ impl KnnModel {
     /// The remembered rows.
     pub fn points(&self) -> Points {
         self.sites.points()
+    }
+
+    /// One remembered row. Panics past the last, as a slice does.
+    pub fn row(&self, row: usize) -> Cow<'_, [f64]> {
+        self.sites.row(row)
     }
 
     /// Their targets.

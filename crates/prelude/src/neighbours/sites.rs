@@ -57,6 +57,10 @@ impl Sites {
         distinct.select(self.copies.group_of())
     }
 
+    pub fn row(&self, row: usize) -> std::borrow::Cow<'_, [f64]> {
+        self.index.points().row(self.copies.group_of()[row])
+    }
+
     /// The rows at a site, in the order of their targets.
     pub fn rows_at(&self, site: usize) -> &[usize] {
         &self.rows[self.starts[site].0..self.starts[site + 1].0]
