@@ -1,7 +1,8 @@
 //! Going downhill: plain gradient descent, momentum and Adam. Networks train with these too.
 
 use crate::error::{check_parts, check_rate};
-use crate::{Error, Number, Result};
+use crate::{Error, Number, Result, threads};
+use search::Level;
 use serde::{Deserialize, Serialize};
 
 /// How much of the last step's direction momentum and Adam keep.
@@ -12,6 +13,8 @@ const SIZE_MEMORY: f64 = 0.999;
 const SMALLEST_SIZE: f64 = 1e-8;
 /// A loss this many times its start has run away, even though it is not yet infinite.
 const RUNAWAY: f64 = 1e12;
+/// A thread steps this many numbers at a time.
+const RUN: usize = 8192;
 
 /// The rule that turns a gradient into a step.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -59,13 +62,13 @@ pub struct Position {
 /// What an optimiser remembers about some numbers between steps.
 #[derive(Debug, Clone)]
 pub(crate) struct Memory<T> {
-    direction: Vec<T>,
-    size: Vec<T>,
+    directions: Vec<T>,
+    sizes: Vec<T>,
 }
 
 impl<T: Number> Memory<T> {
     pub fn new(numbers: usize) -> Self {
-        Self { direction: vec![T::of(0.0); numbers], size: vec![T::of(0.0); numbers] }
+        Self { directions: vec![T::of(0.0); numbers], sizes: vec![T::of(0.0); numbers] }
     }
 }
 
@@ -78,26 +81,55 @@ impl Descent {
         gradient: &[T],
         memory: &mut Memory<T>,
     ) {
-        let (rate, momentum) = (T::of(self.rate), T::of(MOMENTUM));
-        let each =
-            numbers.iter_mut().zip(gradient).zip(&mut memory.direction).zip(&mut memory.size);
+        let cost = 4 * numbers.len();
+        let memories = memory.directions.chunks_mut(RUN).zip(memory.sizes.chunks_mut(RUN));
+        let mut runs: Vec<_> =
+            numbers.chunks_mut(RUN).zip(gradient.chunks(RUN)).zip(memories).collect();
+        threads::each_run(&mut runs, 1, cost, |_, run| {
+            let ((numbers, slopes), (directions, sizes)) = &mut run[0];
+            Level::best().run(
+                #[inline(always)]
+                || self.apply(step, numbers, slopes, directions, sizes),
+            );
+        });
+    }
+
+    /// The three rules.
+    #[inline(always)]
+    fn apply<T: Number>(
+        self,
+        step: usize,
+        numbers: &mut [T],
+        slopes: &[T],
+        directions: &mut [T],
+        sizes: &mut [T],
+    ) {
+        let count = numbers.len();
+        let (slopes, directions, sizes) =
+            (&slopes[..count], &mut directions[..count], &mut sizes[..count]);
         match self.optimiser {
-            Optimiser::Sgd => each.for_each(|(((number, &slope), _), _)| *number -= rate * slope),
-            Optimiser::Momentum => each.for_each(|(((number, &slope), direction), _)| {
-                *direction = momentum * *direction + slope;
-                *number -= rate * *direction;
-            }),
+            Optimiser::Sgd => {
+                for at in 0..count {
+                    numbers[at] -= T::of(self.rate) * slopes[at];
+                }
+            }
+            Optimiser::Momentum => {
+                for at in 0..count {
+                    directions[at] = T::of(MOMENTUM) * directions[at] + slopes[at];
+                    numbers[at] -= T::of(self.rate) * directions[at];
+                }
+            }
             Optimiser::Adam => {
                 // Both averages start at zero, so early on they are too small by these factors.
                 let grown = |memory: f64| 1.0 - libm::pow(memory, step as f64);
                 let rate = T::of(self.rate / grown(MOMENTUM));
                 let full_size = T::of(1.0 / grown(SIZE_MEMORY));
-                each.for_each(|(((number, &slope), direction), size)| {
-                    *direction += T::of(1.0 - MOMENTUM) * (slope - *direction);
-                    *size += T::of(1.0 - SIZE_MEMORY) * (slope * slope - *size);
-                    *number -=
-                        rate * *direction / ((*size * full_size).sqrt() + T::of(SMALLEST_SIZE));
-                });
+                for at in 0..count {
+                    directions[at] += T::of(1.0 - MOMENTUM) * (slopes[at] - directions[at]);
+                    sizes[at] += T::of(1.0 - SIZE_MEMORY) * (slopes[at] * slopes[at] - sizes[at]);
+                    let size = (sizes[at] * full_size).sqrt() + T::of(SMALLEST_SIZE);
+                    numbers[at] -= rate * directions[at] / size;
+                }
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Between [`Points`] and nalgebra's matrices.
 
-use crate::{Number, Points, Result, Values};
+use crate::{Number, Points, Result, Values, threads};
 use nalgebra::{DMatrix, Dim, Matrix, RawStorage, Scalar};
 use search::with_values;
 
@@ -34,12 +34,15 @@ pub(crate) fn columns<T: Number>(
     points: &Points,
     rows: impl ExactSizeIterator<Item = usize>,
 ) -> DMatrix<T> {
-    let (width, count) = (points.width(), rows.len());
-    let mut numbers = Vec::with_capacity(width * count);
-    with_values!(points.values(), all => for row in rows {
-        numbers.extend(all[row * width..][..width].iter().map(|&value| T::of(value)));
+    let (width, rows) = (points.width(), rows.collect::<Vec<usize>>());
+    let mut matrix = DMatrix::zeros(width, rows.len());
+    threads::each_run(matrix.as_mut_slice(), width, 4 * width * rows.len(), |at, column| {
+        with_values!(points.values(), all => {
+            let values = &all[rows[at] * width..][..width];
+            column.iter_mut().zip(values).for_each(|(number, &value)| *number = T::of(value));
+        });
     });
-    DMatrix::from_vec(width, count, numbers)
+    matrix
 }
 
 /// `0..rows` in runs of `size`.

@@ -77,22 +77,22 @@ fn in_tiles<T: Number, const ROWS: usize, const FUSED: bool>(
         let first = strip * COLUMNS;
         let start = if transposed { first.min(columns - COLUMNS) } else { first };
         for top in (0..rows).step_by(ROWS) {
-            let terms = a.chunks_exact(padded).map(|column| &column[top..][..ROWS]);
+            let terms = (&a[top..], padded, inner);
             let sums: [[T; ROWS]; COLUMNS] = if transposed {
-                let factors = b.chunks_exact(columns).map(|row| &row[start..][..COLUMNS]);
-                let factors = factors.map(|row| std::array::from_fn(|at| row[at]));
-                level.run(
+                tile::<T, ROWS, FUSED>(
+                    level,
+                    terms,
                     #[inline(always)]
-                    || tile::<T, ROWS, FUSED>(terms, factors),
+                    |step| *b[step * columns + start..].first_chunk().expect("the tile is inside"),
                 )
             } else {
                 let column = |at: usize| &b[(start + at).min(columns - 1) * inner..][..inner];
-                let columns: [&[T]; COLUMNS] = std::array::from_fn(column);
-                let factors =
-                    (0..inner).map(move |step| std::array::from_fn(|at| columns[at][step]));
-                level.run(
+                let [a, b, c, d, e, f] = std::array::from_fn(column);
+                tile::<T, ROWS, FUSED>(
+                    level,
+                    terms,
                     #[inline(always)]
-                    || tile::<T, ROWS, FUSED>(terms, factors),
+                    |at| [a[at], b[at], c[at], d[at], e[at], f[at]],
                 )
             };
             let height = ROWS.min(rows - top);
@@ -104,26 +104,42 @@ fn in_tiles<T: Number, const ROWS: usize, const FUSED: bool>(
     product
 }
 
-/// One tile of a product. Its sums stay in registers, and the compiler does a column at a time.
+/// One tile of a product. At each step, a piece of a column of `terms` meets a factor for each of
+/// the tile's columns. The sums stay in vector registers throughout.
 #[inline(always)]
-fn tile<'a, T: Number, const ROWS: usize, const FUSED: bool>(
-    terms: impl Iterator<Item = &'a [T]>,
-    factors: impl Iterator<Item = [T; COLUMNS]>,
+fn tile<T: Number, const ROWS: usize, const FUSED: bool>(
+    level: Level,
+    (terms, stride, steps): (&[T], usize, usize),
+    factors: impl Fn(usize) -> [T; COLUMNS],
 ) -> [[T; ROWS]; COLUMNS] {
-    let add = |sums: &mut [T; ROWS], terms: &[T], factor: T| {
-        for (sum, &term) in sums.iter_mut().zip(terms) {
-            *sum = if FUSED { term.mul_add(factor, *sum) } else { term * factor + *sum };
-        }
-    };
-    // Named, because the compiler would leave an array of them in memory.
-    let [mut a, mut b, mut c, mut d, mut e, mut f] = [[T::of(0.0); ROWS]; COLUMNS];
-    for (terms, factors) in terms.zip(factors) {
-        add(&mut a, terms, factors[0]);
-        add(&mut b, terms, factors[1]);
-        add(&mut c, terms, factors[2]);
-        add(&mut d, terms, factors[3]);
-        add(&mut e, terms, factors[4]);
-        add(&mut f, terms, factors[5]);
+    level.run(
+        #[inline(always)]
+        move || {
+            // Named, because the compiler would leave an array of them in memory.
+            let [mut a, mut b, mut c, mut d, mut e, mut f] = [[T::of(0.0); ROWS]; COLUMNS];
+            for step in 0..steps {
+                let terms = terms[step * stride..].first_chunk().expect("the terms are padded");
+                let factors = factors(step);
+                add::<T, ROWS, FUSED>(&mut a, terms, factors[0]);
+                add::<T, ROWS, FUSED>(&mut b, terms, factors[1]);
+                add::<T, ROWS, FUSED>(&mut c, terms, factors[2]);
+                add::<T, ROWS, FUSED>(&mut d, terms, factors[3]);
+                add::<T, ROWS, FUSED>(&mut e, terms, factors[4]);
+                add::<T, ROWS, FUSED>(&mut f, terms, factors[5]);
+            }
+            [a, b, c, d, e, f]
+        },
+    )
+}
+
+#[inline(always)]
+fn add<T: Number, const ROWS: usize, const FUSED: bool>(
+    sums: &mut [T; ROWS],
+    terms: &[T; ROWS],
+    factor: T,
+) {
+    for at in 0..ROWS {
+        let (sum, term) = (sums[at], terms[at]);
+        sums[at] = if FUSED { term.mul_add(factor, sum) } else { term * factor + sum };
     }
-    [a, b, c, d, e, f]
 }

@@ -26,3 +26,9 @@ pub(crate) fn each_run<T: Send>(
         items.par_chunks_mut(size).enumerate().for_each(|(number, run)| job(number, run));
     }
 }
+
+/// Runs a `job` that spreads many short steps of `cost` each over the cores. From inside the pool
+/// it hands them out directly, where from outside it would sleep and wake for each.
+pub(crate) fn among<T: Send>(cost: usize, job: impl FnOnce() -> T + Send) -> T {
+    if cost < WORTH_A_THREAD { job() } else { rayon::scope(|_| job()) }
+}

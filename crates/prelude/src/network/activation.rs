@@ -1,6 +1,7 @@
 //! What a unit does to its weighted sum, and the slope of that.
 
 use crate::Number;
+use libm::{exp, tanh};
 use serde::{Deserialize, Serialize};
 
 /// The bend in a unit. Without one, any number of layers is still a straight line.
@@ -19,25 +20,28 @@ pub enum Activation {
 }
 
 impl Activation {
-    /// The unit's output.
-    pub fn apply<T: Number>(self, sum: T) -> T {
+    /// Forward: turns units' sums into their outputs.
+    pub(super) fn apply<T: Number>(self, sums: &mut [T]) {
+        let (sums, zero) = (sums.iter_mut(), T::of(0.0));
         match self {
-            Self::Relu if sum < T::of(0.0) => T::of(0.0),
-            Self::Relu | Self::Linear => sum,
-            Self::Tanh => T::of(libm::tanh(sum.into())),
-            Self::Sigmoid => T::of(1.0 / (1.0 + libm::exp(-sum.into()))),
+            Self::Relu => sums.for_each(|sum| *sum = if *sum < zero { zero } else { *sum }),
+            Self::Tanh => sums.for_each(|sum| *sum = T::of(tanh((*sum).into()))),
+            Self::Sigmoid => sums.for_each(|sum| *sum = T::of(1.0 / (1.0 + exp(-(*sum).into())))),
+            Self::Linear => {}
         }
     }
 
-    /// The slope of [`apply`](Self::apply), from the output that it gave.
-    pub fn slope<T: Number>(self, output: T) -> T {
-        let one = T::of(1.0);
+    /// Back: multiplies each slope by the slope of the bend, which follows from its output.
+    pub(super) fn chain<T: Number>(self, outputs: &[T], slopes: &mut [T]) {
+        let (units, zero, one) = (slopes.iter_mut().zip(outputs), T::of(0.0), T::of(1.0));
         match self {
             // A unit that is off passes nothing back. If it is off for every row, it is dead.
-            Self::Relu if output <= T::of(0.0) => T::of(0.0),
-            Self::Relu | Self::Linear => one,
-            Self::Tanh => one - output * output,
-            Self::Sigmoid => output * (one - output),
+            Self::Relu => {
+                units.for_each(|(slope, &out)| *slope = if out > zero { *slope } else { zero })
+            }
+            Self::Tanh => units.for_each(|(slope, &out)| *slope *= one - out * out),
+            Self::Sigmoid => units.for_each(|(slope, &out)| *slope *= out * (one - out)),
+            Self::Linear => {}
         }
     }
 }

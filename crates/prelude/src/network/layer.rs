@@ -25,19 +25,22 @@ impl<T: Number> Layer<T> {
     pub(super) fn forward(&self, input: &DMatrix<T>) -> DMatrix<T> {
         let mut sums = times(&self.weights, input);
         if let Some(bias) = &self.bias {
-            sums.column_iter_mut().for_each(|mut sums| sums += bias);
+            sums.as_mut_slice().chunks_mut(bias.len()).for_each(|sums| add(sums, bias.as_slice()));
         }
-        sums.as_mut_slice().iter_mut().for_each(|sum| *sum = self.activation.apply(*sum));
+        self.activation.apply(sums.as_mut_slice());
         sums
     }
 
     /// The gradient, given the slope of the loss at the layer's weighted sums.
     fn backward(&self, input: &DMatrix<T>, slopes: &DMatrix<T>) -> Gradient<T> {
-        Gradient {
-            weights: times_transposed(slopes, input),
-            bias: self.bias.as_ref().map(|_| slopes.column_sum()),
-            activation: self.activation,
+        let mut bias = self.bias.as_ref().map(|bias| DVector::zeros(bias.len()));
+        if let Some(sums) = &mut bias {
+            slopes
+                .as_slice()
+                .chunks(slopes.nrows())
+                .for_each(|slopes| add(sums.as_mut_slice(), slopes));
         }
+        Gradient { weights: times_transposed(slopes, input), bias, activation: self.activation }
     }
 
     /// The weights, then the biases.
@@ -53,7 +56,7 @@ impl<T: Number> Layer<T> {
     /// Adds the numbers of a layer of the same shape.
     pub(super) fn add(&mut self, other: &Self) {
         for (sums, terms) in self.numbers_mut().into_iter().zip(other.numbers()) {
-            sums.iter_mut().zip(terms).for_each(|(sum, &term)| *sum += term);
+            add(sums, terms);
         }
     }
 
@@ -61,6 +64,10 @@ impl<T: Number> Layer<T> {
         let bias = self.bias.as_ref().map(|bias| bias.map(U::of));
         Layer { weights: self.weights.map(U::of), bias, activation: self.activation }
     }
+}
+
+fn add<T: Number>(sums: &mut [T], terms: &[T]) {
+    sums.iter_mut().zip(terms).for_each(|(sum, &term)| *sum += term);
 }
 
 /// Backpropagation: the loss summed over a batch, and the gradient of `scale` times that sum.
@@ -91,9 +98,7 @@ pub(super) fn backpropagate<T: Number>(
         if let Some(mask) = masks.get(at) {
             slopes.component_mul_assign(mask);
         }
-        for (slope, &output) in slopes.as_mut_slice().iter_mut().zip(outputs[at].as_slice()) {
-            *slope *= layer.activation.slope(output);
-        }
+        layer.activation.chain(outputs[at].as_slice(), slopes.as_mut_slice());
         gradients.push(layer.backward(&inputs[at], &slopes));
         if at > 0 {
             slopes = times(&layer.weights.transpose(), &slopes);

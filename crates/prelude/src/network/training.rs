@@ -2,7 +2,9 @@
 
 use super::layer::{Layer, backpropagate};
 use super::{Layers, Network, Precision, wanted::Wanted};
-use crate::{Descent, Error, Number, Points, Random, Result, descent::Memory, matrix::columns};
+use crate::{
+    Descent, Error, Number, Points, Random, Result, descent::Memory, matrix::columns, threads,
+};
 use nalgebra::DMatrix;
 
 /// What one pass over the rows did.
@@ -100,7 +102,8 @@ impl<T: Number> Trainer<T> {
             return None;
         }
         self.epochs += 1;
-        Some(self.epoch().inspect_err(|_| self.settings.epochs = 0))
+        let cost = self.layers.iter().map(|layer| 4 * layer.weights.len()).sum();
+        Some(threads::among(cost, || self.epoch()).inspect_err(|_| self.settings.epochs = 0))
     }
 
     fn epoch(&mut self) -> Result<Epoch> {
