@@ -13,6 +13,7 @@ use std::{
     path::{Path, PathBuf},
     sync::atomic::{AtomicUsize, Ordering},
 };
+use tables::Table;
 
 const MOST_SEEDS: i64 = 10_000;
 
@@ -123,7 +124,7 @@ fn open(lesson: &Lesson, file: &Path) -> Result<Data> {
     }
     Ok(match lesson.takes {
         Takes::Path => Data::path(file.into()),
-        _ => bail!("tables cannot be read yet"),
+        _ => Data::table(name, Table::open(file, &tables::Options::default())?),
     })
 }
 

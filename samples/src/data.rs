@@ -4,10 +4,7 @@ use std::{
     path::{Path, PathBuf},
     sync::atomic::{AtomicU64, Ordering},
 };
-
-/// A table of the user's.
-#[derive(Debug)]
-pub enum Table {}
+use tables::Table;
 
 /// What a lesson accepts through `--data`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]

@@ -1,6 +1,5 @@
 //! One run of a lesson: everything that it may read, and a note of what it did read.
 
-use crate::data::Table;
 use crate::{
     Cache, Data,
     settings::{Kind, SEED, Setting, Settings, Step},
@@ -13,6 +12,7 @@ use std::{
     path::Path,
     sync::{Arc, Mutex, MutexGuard},
 };
+use tables::Table;
 
 /// Something that a result can depend on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

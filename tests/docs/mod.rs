@@ -57,7 +57,8 @@ pub fn check(program: &Program) {
         assert!(!pages.is_empty(), "UPDATE_DOCS takes `all` or part of a page's path, not {name}");
     }
     let faults: Vec<String> = std::thread::scope(|scope| {
-        let check = |path| scope.spawn(|| Page::check(path, program, update.is_some()));
+        let update = update.is_some();
+        let check = |path| scope.spawn(move || Page::check(path, program, update));
         let threads: Vec<_> = pages.iter().map(PathBuf::as_path).map(check).collect();
         threads.into_iter().flat_map(|thread| thread.join().unwrap()).collect()
     });

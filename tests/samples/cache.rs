@@ -17,7 +17,7 @@ thread_local! {
 
 fn sample(run: &Run) -> Result<usize> {
     DONE.with_borrow_mut(|done| done.push("sample"));
-    Ok(run.get(&SIZE) + run.table().map_or(0, |table| match *table {}))
+    Ok(run.get(&SIZE) + run.table().map_or(0, |table| table.rows()))
 }
 
 fn map(run: &Run) -> Result<usize> {
@@ -80,4 +80,15 @@ fn a_census_counts_a_failed_run_against_every_claim_and_says_so() {
     assert_eq!((report.seeds, report.claims[0].held), (Some(8), Some(3)));
     let text = report.to_text().replace('\n', " ");
     assert!(text.contains("on 1 seed") && text.contains("diverged"), "{text}");
+}
+
+#[test]
+fn two_tables_of_one_name_are_told_apart() {
+    let table = |text: &str| {
+        let table = tables::Table::from_bytes("a.csv", text.into(), &Default::default());
+        Data::table("a.csv", table.unwrap())
+    };
+    let cache = Cache::default();
+    assert_eq!(ask(&cache, Some(&table("x,y\n1,2\n3,4\n")), &[]).0, 31);
+    assert_eq!(ask(&cache, Some(&table("x,y\n1,2\n3,4\n5,6\n")), &[]).0, 41);
 }

@@ -5,6 +5,7 @@ use crate::{Result, Run};
 use anyhow::bail;
 use prelude::{Curve, Knn, Labels, Metric, Points, Repeats, Targets, Ties};
 use report::number::point;
+use tables::{Choices, Dataset, Recipe, Table};
 
 const NEG: [[u8; 2]; 7] = [[1, 5], [2, 6], [3, 7], [4, 8], [5, 9], [7, 2], [8, 3]];
 const POS: [[u8; 2]; 7] = [[2, 7], [3, 8], [5, 1], [6, 2], [7, 3], [8, 4], [9, 5]];
@@ -22,7 +23,7 @@ pub struct Sample {
 
 pub fn sample(run: &Run) -> Result<Sample> {
     match run.table() {
-        Some(table) => bail!("tables cannot be read yet: {table:?}"),
+        Some(table) => from_table(run, table),
         None => Ok(Sample {
             points: Points::from_rows(&[NEG, POS].concat())?,
             labels: Labels::new([["neg"; 7], ["pos"; 7]].concat()),
@@ -32,6 +33,28 @@ pub fn sample(run: &Run) -> Result<Sample> {
             repeats: Repeats::Apart,
         }),
     }
+}
+
+fn from_table(run: &Run, table: &Table) -> Result<Sample> {
+    let choices = Choices { target: run.get(&TARGET), ..Choices::default() };
+    let data = Dataset::new(table.clone(), &choices)?;
+    let Some(Targets::Classes(labels)) = data.target().map(|target| &target.values) else {
+        bail!("this lesson needs a --target of classes. For numbers, use `nearest tune`");
+    };
+    let scaling = run.get(&SCALE);
+    let recipe = Recipe::fit(&data, data.rows(), scaling, Metric::Euclidean)?;
+    let points = recipe.apply_rows(table, data.rows())?;
+    let repeats = Repeats::suited_to(&points, &labels.clone().into())?;
+
+    let mut notes = data.notes().to_vec();
+    let scale = SCALE.name_of(scaling);
+    notes.push(format!("Scaling: {scale}. A textbook exercise usually means --scale none."));
+    let mut columns = recipe.coordinate_names();
+    if scaling != prelude::Scaling::None {
+        columns.iter_mut().for_each(|name| name.push_str(", scaled"));
+    }
+    let lines = Some(data.rows().iter().map(|&row| table.line(row)).collect());
+    Ok(Sample { points, labels: labels.clone(), columns, notes, lines, repeats })
 }
 
 impl Sample {
