@@ -57,6 +57,14 @@ fn a_wall_lies_where_the_shares_cross_not_where_the_nodes_are() {
 }
 
 #[test]
+fn a_wall_through_the_nodes_is_no_region_of_ties() {
+    let map = map(9, |[x, _]| if x == 0.5 { 0.5 } else { f64::from(x < 0.5) });
+    let [before, after] = colours(&map, [[0.49, 0.5], [0.51, 0.5]]);
+    assert!(before[2] > before[0] && after[2] < after[0], "{before:?} {after:?}");
+    assert!(!map.to_svg().contains(">tie</text>"));
+}
+
+#[test]
 fn equal_axes_make_a_unit_as_long_across_as_up() {
     for corner in [[1.0, 1.0], [3.0, 2.0], [100.0, 1.0], [1.0, 100.0]] {
         let frame = figure(Layer::points([[0.0, 0.0], corner])).equal().draw().frame;

@@ -25,50 +25,92 @@ pub fn tie_style() -> Style {
 /// The regions of a map, and whether any is a tie.
 pub fn map(grid: &Grid, shares: &[f64], frame: &Frame) -> (Vec<Item>, bool) {
     let nodes = grid.split(shares);
-    let winners: Vec<Option<usize>> = nodes.iter().map(|shares| winner(shares)).collect();
-    let present: BTreeSet<Option<usize>> = winners.iter().copied().collect();
-    let ties = present.contains(&None);
-    let sureness = |(shares, winner): (&&[f64], &Option<usize>)| {
-        let even = 1.0 / shares.len().max(2) as f64;
-        winner.map_or(1.0, |class| (shares[class] - even) / (1.0 - even))
-    };
-    let sureness: Vec<f64> = nodes.iter().zip(&winners).map(sureness).collect();
-    let shaded = present.len() <= MOST_SHADED && sureness.iter().any(|&sure| sure < SURENESS[2]);
-    let sign = |inside: bool| if inside { 1.0 } else { -1.0 };
-
-    let (mut shades, mut regions) = (Vec::new(), Vec::new());
-    for &owner in &present {
-        let mut field: Vec<f64> = winners.iter().map(|&winner| sign(winner == owner)).collect();
-        let Some(class) = owner else {
-            regions.push(Item::Outlines(smooth_outlines(grid, &field, frame), tie_style()));
-            continue;
-        };
-        let colour = palette::of(Ink::Class(class));
-        if shaded {
-            for level in SURENESS {
-                let sure: Vec<f64> = field
-                    .iter()
-                    .zip(&sureness)
-                    .map(|(&won, &sure)| sign(won > 0.0 && sure >= level))
-                    .collect();
-                shades.push(Item::Outlines(
-                    smooth_outlines(grid, &sure, frame),
-                    Style::fill(colour, WASH),
-                ));
-            }
-        }
-        if shaded && !ties {
-            // The lead over the runner-up passes through zero at the wall, and so places it between nodes.
-            for (value, shares) in field.iter_mut().zip(&nodes) {
-                let others = shares[..class].iter().chain(&shares[class + 1..]);
-                *value *= (shares[class] - others.copied().fold(0.0, f64::max)).abs().max(1e-12);
-            }
-        }
-        let style = Style::fill(colour, if shaded { WASH } else { 3.0 * WASH }).rim(SOFT, 0.8);
-        regions.push(Item::Outlines(smooth_outlines(grid, &field, frame), style));
+    if nodes.is_empty() {
+        return (Vec::new(), false);
     }
-    shades.extend(regions);
-    (shades, ties)
+    let owners = owners(grid, &nodes);
+    let present: BTreeSet<Option<usize>> = owners.iter().copied().collect();
+    let (ties, few) = (present.contains(&None), present.len() <= MOST_SHADED);
+
+    // An edge lies where two owners are equally strong. Shares place it between nodes, but they
+    // are level all over a tie, so there only the owning counts.
+    let strength = |owner: Option<usize>| -> Vec<f64> {
+        match owner.filter(|_| few && !ties) {
+            Some(class) => nodes.iter().map(|shares| shares[class]).collect(),
+            None => owners.iter().map(|&other| f64::from(other == owner)).collect(),
+        }
+    };
+    let (mut sharp, mut soft) = (vec![[0.0; 2]; nodes.len()], vec![[0.0; 2]; nodes.len()]);
+    for &owner in &present {
+        let strength = strength(owner);
+        keep_top_two(&mut soft, &blurred(grid, &strength));
+        keep_top_two(&mut sharp, &strength);
+    }
+    let shades = if few { shades(grid, &nodes, &owners) } else { Vec::new() };
+
+    let (mut washes, mut regions) = (Vec::new(), Vec::new());
+    for &owner in &present {
+        let mut lead = blurred(grid, &strength(owner));
+        for (i, value) in lead.iter_mut().enumerate() {
+            let rival = soft[i][usize::from(*value >= soft[i][0])];
+            *value = on_its_side(*value - rival, owners[i] == owner, sharp[i][0] - sharp[i][1]);
+        }
+        let style = owner.map_or(tie_style(), |class| {
+            let colour = palette::of(Ink::Class(class));
+            for shade in &shades {
+                let both: Vec<f64> =
+                    lead.iter().zip(shade).map(|(lead, &sure)| lead.min(sure)).collect();
+                washes
+                    .push(Item::Outlines(outlines(grid, &both, frame), Style::fill(colour, WASH)));
+            }
+            Style::fill(colour, if shades.is_empty() { 3.0 * WASH } else { WASH }).rim(SOFT, 0.8)
+        });
+        regions.push(Item::Outlines(outlines(grid, &lead, frame), style));
+    }
+    washes.extend(regions);
+    (washes, ties)
+}
+
+/// The class that wins at each node, or none for a tie. Where ties nowhere fill a cell, they are
+/// only a wall that runs through nodes, and are drawn as one.
+fn owners(grid: &Grid, nodes: &[&[f64]]) -> Vec<Option<usize>> {
+    let winners: Vec<Option<usize>> = nodes.iter().map(|shares| winner(shares)).collect();
+    let tied = |node: usize| winners.get(node) == Some(&None);
+    if (0..nodes.len())
+        .any(|node| [0, 1, grid.columns, grid.columns + 1].iter().all(|step| tied(node + step)))
+    {
+        return winners;
+    }
+    let leader =
+        |shares: &[f64]| (0..shares.len()).max_by(|&a, &b| shares[a].total_cmp(&shares[b]));
+    winners.iter().zip(nodes).map(|(winner, shares)| winner.or_else(|| leader(shares))).collect()
+}
+
+/// For each level of sureness, a field that is positive where it is reached. A map that is sure
+/// everywhere needs none.
+fn shades(grid: &Grid, nodes: &[&[f64]], owners: &[Option<usize>]) -> Vec<Vec<f64>> {
+    let sureness = |(shares, owner): (&&[f64], &Option<usize>)| {
+        let even = 1.0 / shares.len().max(2) as f64;
+        owner.map_or(1.0, |class| (shares[class] - even) / (1.0 - even))
+    };
+    let sureness: Vec<f64> = nodes.iter().zip(owners).map(sureness).collect();
+    let shade = |level: f64| {
+        let reached: Vec<f64> =
+            sureness.iter().map(|&sure| f64::from(sure >= level) - 0.5).collect();
+        let soft = blurred(grid, &reached).into_iter().zip(reached);
+        soft.map(|(soft, sharp)| on_its_side(soft, sharp > 0.0, 0.5)).collect()
+    };
+    if sureness.iter().all(|&sure| sure >= SURENESS[2]) {
+        Vec::new()
+    } else {
+        SURENESS.map(shade).into()
+    }
+}
+
+fn keep_top_two(tops: &mut [[f64; 2]], values: &[f64]) {
+    for (top, &value) in tops.iter_mut().zip(values) {
+        *top = [top[0].max(value), top[1].max(top[0].min(value))];
+    }
 }
 
 /// Level curves, with the ground deeper in colour the lower it lies.
@@ -78,25 +120,27 @@ pub fn contours(grid: &Grid, heights: &[f64], frame: &Frame) -> Vec<Item> {
     }
     let style = Style::fill(palette::of(Ink::Class(5)), 0.06).rim(MUTED, 0.6);
     let below = |level: f64| {
-        let depths: Vec<f64> =
-            heights.iter().map(|height| (level - height).max(-1e300).min(1e300)).collect();
+        let depths: Vec<f64> = heights
+            .iter()
+            .map(|height| if height.is_finite() { level - height } else { -1e300 })
+            .collect();
         Item::Outlines(outlines(grid, &depths, frame), style)
     };
     Grid::levels(heights, 14).into_iter().map(below).collect()
 }
 
-/// The outlines of where a field is positive, without the grid's staircase. Blurring moves an edge
-/// only within its cell: every node keeps its sign, so the smallest island survives.
-fn smooth_outlines(grid: &Grid, field: &[f64], frame: &Frame) -> Vec<Vec<Point>> {
-    let mut soft = field.to_vec();
-    for _ in 0..2 {
-        soft = blurred_and_turned(&blurred_and_turned(&soft, grid.columns), grid.rows);
-    }
-    for (soft, &sharp) in soft.iter_mut().zip(field) {
-        let mixed = 0.85 * *soft + 0.15 * sharp;
-        *soft = if mixed / sharp > 0.08 { mixed } else { 0.08 * sharp };
-    }
-    outlines(grid, &soft, frame)
+/// A field without the grid's staircase.
+fn blurred(grid: &Grid, field: &[f64]) -> Vec<f64> {
+    let once =
+        |field: &[f64]| blurred_and_turned(&blurred_and_turned(field, grid.columns), grid.rows);
+    once(&once(field)).iter().zip(field).map(|(soft, sharp)| 0.85 * soft + 0.15 * sharp).collect()
+}
+
+/// A blurred value, given back the sign that it had. Blurring then moves an edge only within its
+/// cell, and the smallest island survives. `size` is how far from zero it was.
+fn on_its_side(value: f64, inside: bool, size: f64) -> f64 {
+    let least = (0.08 * size).max(1e-12);
+    if inside { value.max(least) } else { value.min(-least) }
 }
 
 /// Blurs each row with weights 1, 2, 1 and writes it as a column, so two calls blur both ways.
