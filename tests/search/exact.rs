@@ -47,7 +47,7 @@ fn sweep(shapes: &[(usize, usize)], ks: &[usize], queries: Option<usize>) {
             let k = ks[turn(577, ks.len())].min(rows - usize::from(queries.is_none()));
             let keep = [Keep::K, Keep::Ties][turn(811, 2)];
             let ask = Ask { queries: queries.as_ref(), k, keep };
-            check(&format!("{kind:?}"), &points, metric, ask, 64);
+            check(&format!("{kind:?}"), &points, metric, ask, 32);
         }
     }
 }
@@ -60,7 +60,7 @@ fn few_rows_up_to_k_of_all_of_them() {
 
 #[test]
 fn enough_rows_for_several_clusters() {
-    sweep(&[(2500, 1), (3000, 2), (2100, 5), (1600, 16), (1100, 35)], &[1, 3, 10, 50], Some(64));
+    sweep(&[(6200, 1), (6200, 2), (4200, 5), (4100, 17)], &[1, 3, 10, 50], Some(32));
 }
 
 #[test]

@@ -15,7 +15,7 @@ pub(crate) use panels::{Pair, Panels, TILE_ROWS, at_most, round, squares, total}
 #[inline(always)]
 pub(crate) fn prefetch<T>(values: &[T]) {
     #[cfg(target_arch = "x86_64")]
-    for value in values.iter().step_by(64 / size_of::<T>()).take(8) {
+    for value in values.iter().step_by(64 / size_of::<T>()).take(8).chain(values.last()) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         // SAFETY: every x86-64 processor has SSE, and a hint reads nothing.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast()) };

@@ -126,9 +126,15 @@ fn fold(lines: &[Line], query: &[Pair], step: impl Fn(i32, i16, i16) -> i32) -> 
     totals
 }
 
-/// Replaces `found` with the positions of the scores that are at most `limit`. May stop early once
-/// there are more than `few`.
-pub(crate) fn at_most(level: Level, scores: &[i32], limit: i32, few: usize, found: &mut Vec<u32>) {
+/// Replaces `found` with the positions of the scores that are at most `limit`, in no set order.
+/// Gives up, and returns `false`, if there are more than `few`.
+pub(crate) fn at_most(
+    level: Level,
+    scores: &[i32],
+    limit: i32,
+    few: usize,
+    found: &mut Vec<u32>,
+) -> bool {
     found.clear();
     let tiles = scores.as_chunks::<TILE_ROWS>().0;
     match level.0 {
@@ -148,23 +154,39 @@ pub(crate) fn at_most(level: Level, scores: &[i32], limit: i32, few: usize, foun
     }
 }
 
+/// Lists the set bits of each tile's mask. Whether a tile has any is a coin toss, so this never
+/// branches on it: it packs the masks that have some, takes a bit from each, and repeats.
 #[inline(always)]
 pub(super) fn positions(
     tiles: &[[i32; TILE_ROWS]],
     few: usize,
     found: &mut Vec<u32>,
     mask_of: impl Fn(&[i32; TILE_ROWS]) -> u64,
-) {
-    for (at, tile) in tiles.iter().enumerate() {
-        let mut mask = mask_of(tile);
-        while mask != 0 {
-            found.push((at * TILE_ROWS) as u32 + mask.trailing_zeros());
-            mask &= mask - 1;
+) -> bool {
+    const RUN: usize = 64;
+    let (mut masks, mut starts) = ([0; RUN], [0; RUN]);
+    for (run, tiles) in tiles.chunks(RUN).enumerate() {
+        let (mut live, mut end) = (0, found.len());
+        for (at, tile) in (run * RUN..).zip(tiles) {
+            let mask = mask_of(tile);
+            (masks[live % RUN], starts[live % RUN]) = (mask, (at * TILE_ROWS) as u32);
+            live += usize::from(mask != 0);
+            end += mask.count_ones() as usize;
+            if end > few {
+                return false;
+            }
         }
-        if found.len() > few {
-            break;
+        while live > 0 {
+            let all = std::mem::take(&mut live);
+            found.extend((0..all).map(|at| starts[at % RUN] + masks[at % RUN].trailing_zeros()));
+            for at in 0..all {
+                let rest = masks[at % RUN] & (masks[at % RUN] - 1);
+                (masks[live % RUN], starts[live % RUN]) = (rest, starts[at % RUN]);
+                live += usize::from(rest != 0);
+            }
         }
     }
+    true
 }
 
 /// Writes `(row - centre) * scale`, held within `±side` and rounded to the nearest integers.

@@ -78,7 +78,7 @@ vector! {
     _mm256_max_epi16, _mm256_sub_epi16, _mm256_abs_epi16
 }
 vector! {
-    __m512i, 16, _mm512_set1_epi32, _mm512_srlv_epi32, _mm512_dpwssd_epi32, _mm512_min_epi16,
+    __m512i, 16, _mm512_set1_epi32, _mm512_srlv_epi32, add_products_avx512, _mm512_min_epi16,
     _mm512_max_epi16, _mm512_sub_epi16, _mm512_abs_epi16
 }
 
@@ -86,6 +86,20 @@ vector! {
 #[target_feature(enable = "avx2")]
 fn add_products_avx2(sum: __m256i, a: __m256i, b: __m256i) -> __m256i {
     _mm256_add_epi32(sum, _mm256_madd_epi16(a, b))
+}
+
+/// `_mm512_dpwssd_epi32`, which the compiler would split into two instructions.
+#[inline]
+#[target_feature(enable = "avx512f,avx512vnni")]
+fn add_products_avx512(mut sum: __m512i, a: __m512i, b: __m512i) -> __m512i {
+    // SAFETY: VNNI is enabled here, and the instruction touches only these registers.
+    unsafe {
+        std::arch::asm!(
+            "vpdpwssd {}, {}, {}", inout(zmm_reg) sum, in(zmm_reg) a, in(zmm_reg) b,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+    sum
 }
 
 /// # Safety
@@ -219,13 +233,13 @@ impl Tile<'_> {
     }
 }
 
-#[target_feature(enable = "avx2,bmi1")]
+#[target_feature(enable = "avx2,bmi1,popcnt")]
 pub(super) fn at_most_avx2(
     tiles: &[[i32; TILE_ROWS]],
     limit: i32,
     few: usize,
     found: &mut Vec<u32>,
-) {
+) -> bool {
     positions(tiles, few, found, |tile| {
         !tile.as_chunks::<8>().0.iter().rfold(0, |mask, scores| {
             // SAFETY: AVX2 is enabled here, and `scores` fills a vector.
@@ -233,21 +247,21 @@ pub(super) fn at_most_avx2(
             let above = _mm256_cmpgt_epi32(scores, _mm256_set1_epi32(limit));
             mask << 8 | _mm256_movemask_ps(_mm256_castsi256_ps(above)) as u64
         })
-    });
+    })
 }
 
-#[target_feature(enable = "avx512f,avx512bw,bmi1")]
+#[target_feature(enable = "avx512f,avx512bw,bmi1,popcnt")]
 pub(super) fn at_most_avx512(
     tiles: &[[i32; TILE_ROWS]],
     limit: i32,
     few: usize,
     found: &mut Vec<u32>,
-) {
+) -> bool {
     positions(tiles, few, found, |tile| {
         tile.as_chunks::<16>().0.iter().rfold(0, |mask, scores| {
             // SAFETY: AVX-512 is enabled here, and `scores` fills a vector.
             let scores = unsafe { __m512i::load(scores.as_ptr()) };
             mask << 16 | u64::from(_mm512_cmple_epi32_mask(scores, _mm512_set1_epi32(limit)))
         })
-    });
+    })
 }

@@ -57,7 +57,7 @@ struct Member {
     slack: f64,
 }
 
-/// The cells of each cluster, from the centre outwards.
+/// The cells of each cluster, widest first.
 pub(super) fn divide(
     sketcher: &Sketcher,
     clusters: &Clusters,
@@ -66,7 +66,7 @@ pub(super) fn divide(
 ) -> Vec<Vec<Cell>> {
     let piece = rows.len().div_ceil(4 * threads.count());
     let pieces = threads.map(rows.chunks(piece), |rows| members(sketcher, clusters, rows));
-    let most = ((1 << 20) / sketcher.width()).clamp(TILE_ROWS, 1024);
+    let most = ((1 << 19) / sketcher.width()).clamp(TILE_ROWS, 4096);
     let mut cells = threads.map(0..clusters.count(), |cluster| {
         let members = pieces.iter().flat_map(|piece| &piece[cluster]);
         shells(&members.copied().collect::<Vec<_>>(), most)
@@ -117,7 +117,7 @@ fn shells(members: &[Member], most: usize) -> Vec<Cell> {
         let start = inner.partition_point(|key| member(key).gap < outermost.gap / 64.0);
         let (rest, band) = inner.split_at(start.min(inner.len() - 1));
         let size = band.len().div_ceil(band.len().div_ceil(most)).next_multiple_of(TILE_ROWS);
-        cells.extend(band.chunks(size).rev().map(|shell| {
+        cells.extend(band.chunks(size).map(|shell| {
             let top = |of: fn(&Member) -> f64| shell.iter().map(member).map(of).fold(0.0, f64::max);
             let slack = top(|member| member.slack);
             Cell {
@@ -130,6 +130,6 @@ fn shells(members: &[Member], most: usize) -> Vec<Cell> {
         }));
         inner = rest;
     }
-    cells.reverse();
+    cells.sort_by(|a, b| b.radius.total_cmp(&a.radius));
     cells
 }

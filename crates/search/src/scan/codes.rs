@@ -133,7 +133,8 @@ impl Codes {
                 // A query too far out for this grid gets one that is 2^shift times coarser. In its
                 // units, the squared distance between the rounded q and x is
                 //     |q|² + 2 (|x|² / 2 / 2^shift - q·x) / 2^shift.
-                // With q negated the score is that bracket, less under 1 for the bits shifted out.
+                // With q negated the score is that bracket, less under 1 for the bits shifted out,
+                // which takes under √2 from the distance.
                 Metric::Euclidean | Metric::Cosine => {
                     let excess = Metric::Euclidean.between(query, centre) / (LENGTH * step);
                     if excess >= f64::from(1 << 30) {
@@ -144,7 +145,7 @@ impl Codes {
                     let unit = step * coarse;
                     round(query, centre, -unit.recip(), side, codes);
                     let (base, slope) = (f64::from(squares(codes)), 2.0 / coarse);
-                    let error = blur * (step + unit);
+                    let error = blur * (step + unit) + 1.5 * unit;
                     (shift, Gauge { squared: true, base, slope, unit, error, ..plain })
                 }
                 // Σ|q - x| = Σq + Σx - 2 Σ min(q, x). A far query moves to the nearest point of a

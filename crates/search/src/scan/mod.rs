@@ -53,33 +53,45 @@ impl Scan {
         }
 
         let sample = (1 << 21) / sketcher.width();
-        let count = (rows.len() / 512).min(16 + queries / 32).min(sample / 8).clamp(1, 512);
+        // A visit to a cell has a fixed cost, so rows that are cheap to score go in large clusters.
+        let size = if sketcher.space.points.width() > 128 { 512 } else { 2048 };
+        let count = (rows.len() / size).min(16 + queries / 32).min(sample / 8).clamp(1, 512);
         let sample = sketcher.sample(&rows, sample.min(64 + 16 * count), 0);
         let clusters = Clusters::learn(sketcher.space.level, sketcher.metric(), sample, count);
         let cells = cells::divide(&sketcher, &clusters, &rows, threads);
         Self { sketcher, clusters, cells, next_copy }
     }
 
-    /// For each query and each cluster, a lower bound on the distance to the centre, and the round
-    /// in which to visit: 0 for the nearest, 1 for the next few and 2 for the rest. Near rows
-    /// found early shorten the reach for all that follow.
-    fn plan(&self, sketches: &Sketches, scratch: &mut Scratch) -> (Vec<f64>, Vec<u8>) {
+    /// For each cluster, every query's visit to it.
+    fn plan(&self, sketches: &Sketches, scratch: &mut Scratch) -> Vec<Visit> {
         let (count, queries) = (self.clusters.count(), sketches.slacks.len());
-        let (mut gaps, mut rounds) = (vec![0.0; queries * count], vec![2; queries * count]);
+        let mut visits = vec![Visit { gap: 0.0, round: 0 }; count * queries];
+        let mut gaps = vec![0.0; count];
         for start in (0..queries).step_by(GROUP) {
             let group = sketches.iter().skip(start).take(GROUP);
             for (query, mut scores) in (start..).zip(self.clusters.codes.score(group, scratch)) {
                 scores.gauge.error += sketches.slacks[query];
-                scores.lows(&mut gaps[query * count..][..count]);
-                for rank in 0..count.min(1 + count / 16).min(8) {
-                    let cluster = scores.nearest();
-                    scores.scores[cluster] = i32::MAX;
-                    rounds[query * count + cluster] = u8::from(rank > 0);
+                scores.lows(&mut gaps);
+                let (nearest, near) = (scores.nearest(), scores.tighter(i32::MAX - 1, count / 16));
+                let own = visits[query..].iter_mut().step_by(queries);
+                for ((visit, &gap), &score) in own.zip(&gaps).zip(&*scores.scores) {
+                    *visit = Visit { gap, round: 1 + u8::from(score > near || count < 16) };
                 }
+                visits[nearest * queries + query].round = 0;
             }
         }
-        (gaps, rounds)
+        visits
     }
+}
+
+/// One query's call on one cluster.
+#[derive(Debug, Clone, Copy)]
+struct Visit {
+    /// A lower bound on the distance to the centre. No row is nearer than this less its radius.
+    gap: f64,
+    /// 0 for the query's nearest cluster, 1 for the next few and 2 for the rest. Near rows found
+    /// early shorten the reach for all that follow.
+    round: u8,
 }
 
 impl Searcher for Scan {
@@ -87,22 +99,20 @@ impl Searcher for Scan {
         let (mut sketches, mut scratch, mut spare) =
             (Sketches::default(), Scratch::default(), Spare::default());
         self.sketcher.draw(queries, rows, &mut sketches);
-        let (gaps, rounds) = self.plan(&sketches, &mut scratch);
+        let plan = self.plan(&sketches, &mut scratch);
         let start = |(&row, best)| Shortlist::new(self, queries, row, best);
         let mut lists: Vec<Shortlist> = rows.iter().zip(best).map(start).collect();
 
-        let (count, mut visitors) = (self.clusters.count(), Vec::new());
+        let mut visitors = Vec::new();
         for round in 0..3 {
-            for (cluster, cells) in self.cells.iter().enumerate() {
-                for cell in cells {
-                    // No row of the cell is nearer to a query than the centre is, less the radius.
-                    visitors.clear();
-                    visitors.extend((0..rows.len()).filter(|&query| {
-                        let at = query * count + cluster;
-                        rounds[at] == round && gaps[at] - cell.radius <= lists[query].reach
-                    }));
+            for (cluster, visits) in plan.chunks(rows.len()).enumerate() {
+                visitors.clear();
+                visitors.extend((0..rows.len()).filter(|&query| visits[query].round == round));
+                // From the outside in, so that a query that one cell turns away is done.
+                for cell in &self.cells[cluster] {
+                    visitors.retain(|&query| visits[query].gap - cell.radius <= lists[query].reach);
                     if visitors.is_empty() {
-                        continue;
+                        break;
                     }
                     let codes = cell.codes(&self.sketcher, self.clusters.centre(cluster));
                     for group in visitors.chunks(GROUP) {

@@ -5,8 +5,7 @@ use crate::kernels::at_most;
 use crate::metric::ROUNDING;
 
 /// Turns one query's scores into distances. The true distance is within `error` of
-/// `moved + unit × (base + slope × s)`, with the bracket's root if `squared`, for some `s` from
-/// the score to the score plus 1.
+/// `moved + unit × (base + slope × score)`, with the bracket's root if `squared`.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Gauge {
     pub(super) squared: bool,
@@ -20,24 +19,25 @@ pub(crate) struct Gauge {
 
 impl Gauge {
     #[inline(always)]
-    fn distance(&self, score: f64) -> f64 {
-        let steps = (self.base + self.slope * score).max(0.0);
+    fn distance(&self, score: i32) -> f64 {
+        let steps = (self.base + self.slope * f64::from(score)).max(0.0);
         self.moved + self.unit * if self.squared { steps.sqrt() } else { steps }
     }
 
     /// A row with this score is no nearer than this.
     #[inline(always)]
     pub fn low(&self, score: i32) -> f64 {
-        (self.distance(f64::from(score)) * (1.0 - ROUNDING) - self.error).max(0.0)
+        (self.distance(score) * (1.0 - ROUNDING) - self.error).max(0.0)
     }
 
     /// A row with this score is no further than this.
     #[inline(always)]
     pub fn high(&self, score: i32) -> f64 {
-        self.distance(f64::from(score) + 1.0) * (1.0 + ROUNDING) + self.error
+        self.distance(score) * (1.0 + ROUNDING) + self.error
     }
 
     /// No row within `reach` scores more than this.
+    #[inline]
     pub fn limit(&self, reach: f64) -> i32 {
         let steps = ((reach + self.error) * (1.0 + ROUNDING) - self.moved) / self.unit;
         let steps = if self.squared { steps * steps } else { steps };
@@ -57,14 +57,14 @@ impl Scores<'_> {
     /// The score of padding, and of a row that has been dealt with. It passes no limit.
     pub const GONE: i32 = i32::MAX;
 
-    /// Replaces `found` with the rows that score at most `limit`.
+    /// Replaces `found` with the rows that score at most `limit`, in no set order.
     pub fn at_most(&self, limit: i32, found: &mut Vec<u32>) {
         self.at_most_few(limit, usize::MAX, found);
     }
 
-    /// Like [`Self::at_most`], but may stop once it has found more than `few`.
-    pub fn at_most_few(&self, limit: i32, few: usize, found: &mut Vec<u32>) {
-        at_most(self.level, self.scores, limit, few, found);
+    /// Like [`Self::at_most`], but gives up and returns `false` if there are more than `few`.
+    pub fn at_most_few(&self, limit: i32, few: usize, found: &mut Vec<u32>) -> bool {
+        at_most(self.level, self.scores, limit, few, found)
     }
 
     /// Writes [`Gauge::low`] for each row.
@@ -82,11 +82,8 @@ impl Scores<'_> {
         self.level.run(
             #[inline(always)]
             || {
-                let lowest = scores.iter().fold(Self::GONE, |low, &score| low.min(score));
-                let rows = (0..scores.len() as u32).zip(scores);
-                rows.fold(u32::MAX, |first, (row, &score)| {
-                    first.min(if score == lowest { row } else { u32::MAX })
-                }) as usize
+                let key = |(row, &score)| i64::from(score) << 32 | row as i64;
+                scores.iter().enumerate().map(key).fold(i64::MAX, i64::min) as u32 as usize
             },
         )
     }

@@ -44,8 +44,8 @@ impl<'a> Shortlist<'a> {
     /// Takes in the scores of one cell's rows.
     pub fn consider(&mut self, scores: &mut Scores, rows: &[usize], spare: &mut Spare) {
         let needs = self.best.needs();
-        scores.at_most_few(scores.gauge.limit(self.reach), 2 * needs + 8, &mut spare.found);
-        let crowded = spare.found.len() > 2 * needs + 8;
+        let crowded =
+            !scores.at_most_few(scores.gauge.limit(self.reach), 2 * needs + 8, &mut spare.found);
         if self.scan.sketcher.projection.is_some() {
             // A projection bounds only from below, so it takes measuring to shorten the reach.
             // The likeliest rows go first.
@@ -74,7 +74,7 @@ impl<'a> Shortlist<'a> {
             if self.candidates.len() > 2 * needs + 64 {
                 self.measure(spare);
             }
-            self.full = self.candidates.len() + needs / 2 + 4;
+            self.full = self.candidates.len() + needs + 2;
         }
     }
 
@@ -85,9 +85,10 @@ impl<'a> Shortlist<'a> {
     }
 
     fn add(&mut self, scores: &Scores, rows: &[usize], found: &[u32]) {
-        self.candidates.extend(found.iter().map(|&at| {
-            let (score, row) = (scores.scores[at as usize], rows[at as usize]);
-            Candidate { low: scores.gauge.low(score), high: scores.gauge.high(score), row }
+        let (gauge, scores) = (scores.gauge, &*scores.scores);
+        self.candidates.extend(found.iter().map(move |&at| {
+            let (score, row) = (scores[at as usize], rows[at as usize]);
+            Candidate { low: gauge.low(score), high: gauge.high(score), row }
         }));
     }
 
@@ -103,10 +104,11 @@ impl<'a> Shortlist<'a> {
             spare.bits.clear();
             spare.bits.extend(self.candidates.iter().map(|candidate| candidate.high.to_bits()));
             self.enough_within(f64::from_bits(*spare.bits.select_nth_unstable(needs - 1).1));
-            let mut kept = 0;
-            for at in 0..self.candidates.len() {
-                self.candidates[kept] = self.candidates[at];
-                kept += usize::from(self.candidates[at].low <= self.reach);
+            let (candidates, reach, mut kept) = (&mut self.candidates[..], self.reach, 0);
+            for at in 0..candidates.len() {
+                let candidate = candidates[at];
+                candidates[kept] = candidate;
+                kept += usize::from(candidate.low <= reach);
             }
             self.candidates.truncate(kept);
         }
