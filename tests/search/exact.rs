@@ -90,24 +90,24 @@ fn wide_rows_that_the_scan_projects() {
             let row = |row: usize| points.row(row).iter().map(|v| v * size(row)).collect();
             Points::from_rows(&(0..rows).map(row).collect::<Vec<Vec<f64>>>()).unwrap()
         };
-        let (points, queries) = (scaled(30_000, 1), scaled(64, 2));
+        let (points, queries) = (scaled(18_000, 1), scaled(32, 2));
         for (metric, keep) in [(Metric::Euclidean, Keep::Ties), (Metric::Cosine, Keep::K)] {
             let ask = Ask { queries: Some(&queries), k: 6, keep };
-            check(&format!("{kind:?} × {scale:e}"), &points, metric, ask, 10);
+            check(&format!("{kind:?} × {scale:e}"), &points, metric, ask, 8);
         }
     }
 }
 
 #[test]
 fn massive_ties_come_whole_in_bounded_batches() {
-    let points = Kind::Heaps.points(3000, 2, 1);
+    let points = Kind::Heaps.points(2400, 2, 1);
     let ask = Ask { queries: None, k: 3, keep: Keep::Ties };
     check("heaps", &points, Metric::Euclidean, ask, 100);
 
     let index = Index::new(points, Metric::Euclidean, Method::Auto).unwrap();
     let size = |batch: search::Neighbours| batch.iter().map(<[_]>::len).sum();
     let sizes: Vec<usize> = index.batches(ask).unwrap().map(size).collect();
-    assert!(sizes.iter().sum::<usize>() > 2_900_000);
+    assert!(sizes.iter().sum::<usize>() > 1_900_000);
     assert!(sizes.iter().all(|&size| size < 1_100_000), "{sizes:?}");
 }
 

@@ -107,7 +107,7 @@ impl Kind {
             Self::Parallel => wave(1.0 + whole(a, 5)) * (0.1 + b),
             Self::Islands => 1e3 * wave(1.0 + whole(a, 6)) + centred * 10_f64.powf(-whole(a, 6)),
             Self::Flat => 5.0 + a * wave(1.0) + b * wave(2.0) + c * wave(3.0) + 0.01 * own,
-            Self::FlatLattice => whole([a, b, c][column % 3], 20),
+            Self::FlatLattice => whole([a, b, c][column % 3], 50),
         }
     }
 }
