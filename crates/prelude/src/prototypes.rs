@@ -63,7 +63,9 @@ impl Prototypes {
         check_count("the number of prototypes for each class", self.per_class)?;
         within_each_class(points, labels, |rows| {
             let k = first_distinct(points, rows.iter().copied(), self.per_class).len();
-            let kmeans = KMeans { k, restarts: 3, seed: self.seed, ..KMeans::default() };
+            // Later steps only nudge the centres, and on a large class there are hundreds.
+            let kmeans =
+                KMeans { k, restarts: 3, max_steps: 50, seed: self.seed, ..KMeans::default() };
             let centres = kmeans.fit(&points.select(rows))?.centres;
             Ok(centres.iter().flat_map(|centre| centre.into_owned()).collect())
         })

@@ -1,7 +1,7 @@
 //! Least squares, and ridge: least squares that also pays for large weights.
 
 use super::{LinearModel, Penalty, Problem, falling};
-use crate::{Points, Result};
+use crate::{Points, Result, product::times_transposed};
 use nalgebra::{DMatrix, DVector};
 
 /// A direction this much weaker than the strongest is rounding error, and gets no weight.
@@ -88,9 +88,19 @@ struct Directions {
 
 impl Directions {
     fn new(x: DMatrix<f64>, y: &DVector<f64>) -> Self {
+        if x.ncols() > 2 * x.nrows() {
+            return Self::of_wide(&x, y);
+        }
         let svd = x.svd(true, true);
         let (u, directions) = svd.u.zip(svd.v_t).expect("both were asked for");
         Self { directions, strengths: svd.singular_values, targets: u.tr_mul(y) }
+    }
+
+    /// A few long rows span few directions, so the decomposition can be of a small triangle.
+    fn of_wide(x: &DMatrix<f64>, y: &DVector<f64>) -> Self {
+        let (span, triangle) = x.transpose().qr().unpack();
+        let within = Self::new(triangle.transpose(), y);
+        Self { directions: times_transposed(&within.directions, &span), ..within }
     }
 
     /// Least squares divides by each strength. The penalty keeps a weak one from blowing up.
