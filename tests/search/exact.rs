@@ -85,7 +85,7 @@ fn queries_unlike_the_rows() {
 fn wide_rows_that_the_scan_projects() {
     for (kind, scale) in [(Kind::Flat, 1.0), (Kind::Flat, 1e-200), (Kind::FlatLattice, 1e140)] {
         let scaled = |rows: usize, seed: u64| {
-            let points = kind.points(rows, 51, seed);
+            let points = kind.points(rows, 73, seed);
             let size = |row: usize| if row == 7 { 1e6 * scale } else { scale };
             let row = |row: usize| points.row(row).iter().map(|v| v * size(row)).collect();
             Points::from_rows(&(0..rows).map(row).collect::<Vec<Vec<f64>>>()).unwrap()

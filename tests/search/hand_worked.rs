@@ -35,6 +35,14 @@ fn cosine_is_accurate_near_zero() {
 }
 
 #[test]
+fn whole_numbers_at_equal_angles_tie_exactly() {
+    let from_query = |row: [f64; 3]| Metric::Cosine.distance(&[1.0, 1.0, 2.0], &row);
+    assert_eq!(from_query([3.0, 7.0, 1.0]), from_query([49.0, 21.0, 7.0]));
+    assert_eq!(from_query([-5.0, -5.0, -10.0]), 2.0);
+    assert!(from_query([0.0; 3]).is_nan());
+}
+
+#[test]
 fn copies_are_grouped_in_order_of_their_first_rows() {
     let points = Points::from_rows(&[[1.0, 0.0], [0.0, 1.0], [1.0, -0.0], [2.0, 0.0], [0.0, 1.0]]);
     let copies = Copies::find(&points.unwrap());

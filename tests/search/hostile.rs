@@ -31,7 +31,7 @@ pub enum Kind {
     /// Multiples of a few rows.
     Parallel,
     Islands,
-    /// Near a plane, which a projection finds.
+    /// Near a flat of twelve dimensions, which a projection finds.
     Flat,
     FlatLattice,
 }
@@ -63,7 +63,7 @@ impl Kind {
         let mut random = Pcg64::seed_from_u64(seed);
         let mut values = Vec::new();
         for row in 0..rows {
-            let shared = [(); 3].map(|()| random.random::<f64>());
+            let shared = [(); 12].map(|()| random.random::<f64>());
             let start = values.len();
             for column in 0..width {
                 let lone = row == rows / 2;
@@ -83,10 +83,11 @@ impl Kind {
         .unwrap()
     }
 
-    /// One value, from its own draw and its row's three, all from 0 to 1.
-    fn value(self, own: f64, [a, b, c]: [f64; 3], column: usize, width: usize, lone: bool) -> f64 {
+    /// One value, from its own draw and its row's twelve, all from 0 to 1.
+    fn value(self, own: f64, shared: [f64; 12], column: usize, width: usize, lone: bool) -> f64 {
         let whole = |draw: f64, count: usize| (draw * count as f64).floor();
         let wave = |speed: f64| (speed * (column + 1) as f64).sin();
+        let [a, b, ..] = shared;
         let centred = own - 0.5;
         match self {
             Self::Plain | Self::Singles => centred,
@@ -106,8 +107,11 @@ impl Kind {
             Self::Heaps => wave(1.0 + whole(a, 3)),
             Self::Parallel => wave(1.0 + whole(a, 5)) * (0.1 + b),
             Self::Islands => 1e3 * wave(1.0 + whole(a, 6)) + centred * 10_f64.powf(-whole(a, 6)),
-            Self::Flat => 5.0 + a * wave(1.0) + b * wave(2.0) + c * wave(3.0) + 0.01 * own,
-            Self::FlatLattice => whole([a, b, c][column % 3], 50),
+            Self::Flat => {
+                (1..).zip(shared).map(|(at, draw)| draw * wave(f64::from(at))).sum::<f64>()
+                    + 0.01 * own
+            }
+            Self::FlatLattice => whole(shared[column % 12], 3),
         }
     }
 }

@@ -28,8 +28,10 @@ pub(crate) const ROUNDING: f64 = 1e-6;
 pub(crate) const PARALLEL: f64 = 1e-28;
 
 impl Metric {
-    /// The distance between two rows of one width.
+    /// The distance between two rows. A row of zeros has no direction, so its cosine distance is
+    /// NaN. Panics if the widths differ.
     pub fn distance(self, a: &[f64], b: &[f64]) -> f64 {
+        assert_eq!(a.len(), b.len(), "the rows have different widths");
         self.between(a, b)
     }
 
@@ -57,19 +59,35 @@ fn tiny_euclidean<T: Copy + Into<f64>>(a: &[f64], b: &[T]) -> f64 {
 
 #[inline(always)]
 fn cosine<T: Copy + Into<f64>>(a: &[f64], b: &[T]) -> f64 {
-    // Dividing each row by its largest value keeps squares in range, and makes multiples equal.
-    let (top_a, top_b) = (largest(a, b, |a, _| a.abs()), largest(a, b, |_, b| b.abs()));
-    let aa = sum(a, b, |a, _| (a / top_a) * (a / top_a));
-    let bb = sum(a, b, |_, b| (b / top_b) * (b / top_b));
-    let distance = 1.0 - sum(a, b, |a, b| (a / top_a) * (b / top_b)) / (aa * bb).sqrt();
+    let (aa, bb) = (sum(a, a, |a, _| a * a), sum(a, b, |_, b| b * b));
+    let in_range = |squares: f64| (1e-100..1e100).contains(&squares);
+    if !(in_range(aa) && in_range(bb)) {
+        return rescaled_cosine(a, &b.iter().map(|&value| value.into()).collect::<Vec<_>>());
+    }
+    // One division under the root, so that whole numbers at equal angles give equal bits.
+    let ab = sum(a, b, |a, b| a * b);
+    let distance = 1.0 - (ab * ab / (aa * bb)).sqrt().copysign(ab);
     if distance > 1e-3 {
-        return distance;
+        return distance.min(2.0);
     }
     // Near 0 that subtraction has lost its digits. Half the squared chord is the same amount.
     let (unit_a, unit_b) = (aa.sqrt().recip(), bb.sqrt().recip());
-    let gap = |a: f64, b: f64| a / top_a * unit_a - b / top_b * unit_b;
-    let distance = sum(a, b, |a, b| gap(a, b) * gap(a, b)) / 2.0;
+    let distance = sum(a, b, |a, b| (a * unit_a - b * unit_b) * (a * unit_a - b * unit_b)) / 2.0;
     if distance < PARALLEL { 0.0 } else { distance }
+}
+
+/// Rows whose squares are too large or too small are divided by their largest values first.
+#[inline(never)]
+fn rescaled_cosine(a: &[f64], b: &[f64]) -> f64 {
+    let rescaled = |row: &[f64]| {
+        let top = largest(row, row, |value, _| value.abs());
+        let scalable = top > 0.0 && row.iter().all(|value| value.is_finite());
+        scalable.then(|| row.iter().map(|value| value / top).collect::<Vec<_>>())
+    };
+    match (rescaled(a), rescaled(b)) {
+        (Some(a), Some(b)) => cosine(&a, &b),
+        _ => f64::NAN,
+    }
 }
 
 /// The sum of `term` over the columns.

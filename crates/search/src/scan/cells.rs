@@ -66,7 +66,9 @@ pub(super) fn divide(
 ) -> Vec<Vec<Cell>> {
     let piece = rows.len().div_ceil(4 * threads.count());
     let pieces = threads.map(rows.chunks(piece), |rows| members(sketcher, clusters, rows));
-    let most = ((1 << 19) / sketcher.width()).clamp(TILE_ROWS, 4096);
+    // A megabyte of codes, or up to eight if it takes that to repay rounding each query again.
+    let fit = |codes: usize| codes / sketcher.width();
+    let most = fit(1 << 19).max(fit(1 << 22).min(512)).clamp(TILE_ROWS, 4096);
     let mut cells = threads.map(0..clusters.count(), |cluster| {
         let members = pieces.iter().flat_map(|piece| &piece[cluster]);
         shells(&members.copied().collect::<Vec<_>>(), most)
@@ -104,7 +106,7 @@ fn members(sketcher: &Sketcher, clusters: &Clusters, rows: &[usize]) -> Vec<Vec<
 }
 
 /// Cuts one cluster into shells of at most `most` rows. Rows far outside the others get shells of
-/// their own, so that an outlier coarsens no grid but its own.
+/// their own, so that an outlier coarsens no grid, and widens no cell, but its own.
 fn shells(members: &[Member], most: usize) -> Vec<Cell> {
     // The leading bits of the gap are enough to sort by, and leave room for the position.
     let key = |(at, member): (usize, &Member)| member.gap.to_bits() >> 32 << 32 | at as u64;
@@ -115,6 +117,8 @@ fn shells(members: &[Member], most: usize) -> Vec<Cell> {
     let (mut cells, mut inner) = (Vec::new(), &order[..]);
     while let Some(outermost) = inner.last().map(member) {
         let start = inner.partition_point(|key| member(key).gap < outermost.gap / 64.0);
+        let leap = |&at: &usize| member(&inner[at]).gap > 1.5 * member(&inner[at - 1]).gap;
+        let start = (start.max(TILE_ROWS)..inner.len()).rfind(leap).unwrap_or(start);
         let (rest, band) = inner.split_at(start.min(inner.len() - 1));
         let size = band.len().div_ceil(band.len().div_ceil(most)).next_multiple_of(TILE_ROWS);
         cells.extend(band.chunks(size).map(|shell| {

@@ -50,6 +50,18 @@ impl Clusters {
         }
     }
 
+    /// Whether most centres are over twice as far from these rows as their own, as it takes for a
+    /// query to pass a cluster by.
+    pub fn stand_apart(&self, rows: &Sketches) -> bool {
+        let (mut near, mut found) = (0, Vec::new());
+        for scores in self.codes.score(rows.iter(), &mut Scratch::default()) {
+            let own = scores.gauge.low(scores.scores[scores.nearest()]);
+            scores.at_most(scores.gauge.limit(2.0 * own), &mut found);
+            near += found.len();
+        }
+        2 * near < rows.slacks.len() * self.count()
+    }
+
     /// The mean of each cluster that has rows.
     fn means(&self, sample: &Sketches) -> Vec<f64> {
         let mut homes = Vec::new();

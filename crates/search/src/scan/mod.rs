@@ -36,6 +36,16 @@ pub(crate) struct Scan {
     next_copy: Vec<u32>,
 }
 
+/// One query's call on one cluster.
+#[derive(Debug, Clone, Copy)]
+struct Visit {
+    /// A lower bound on the distance to the centre. No row is nearer than this less its radius.
+    gap: f64,
+    /// 0 for the query's nearest cluster, 1 for the next few and 2 for the rest. Near rows found
+    /// early shorten the reach for all that follow.
+    round: u8,
+}
+
 impl Scan {
     /// The most columns that the scan prepares for.
     pub const WIDEST: usize = 1 << 16;
@@ -52,12 +62,20 @@ impl Scan {
             sketcher.projection = Projection::choose(&sketcher, &rows, k);
         }
 
-        let sample = (1 << 21) / sketcher.width();
-        // A visit to a cell has a fixed cost, so rows that are cheap to score go in large clusters.
-        let size = if sketcher.space.points.width() > 128 { 512 } else { 2048 };
-        let count = (rows.len() / size).min(16 + queries / 32).min(sample / 8).clamp(1, 512);
-        let sample = sketcher.sample(&rows, sample.min(64 + 16 * count), 0);
-        let clusters = Clusters::learn(sketcher.space.level, sketcher.metric(), sample, count);
+        let learn = |size: usize| {
+            let most = (1 << 21) / sketcher.width();
+            let count = (rows.len() / size).min(16 + queries / 32).min(most / 8).clamp(1, 512);
+            let sample = sketcher.sample(&rows, most.min(64 + 16 * count), 0);
+            Clusters::learn(sketcher.space.level, sketcher.metric(), sample, count)
+        };
+        // Each visit to a cell has a fixed cost, so small clusters pay only if they rule rows out.
+        let mut clusters = learn(512);
+        if sketcher.projection.is_none()
+            && clusters.count() > 1
+            && !clusters.stand_apart(&sketcher.sample(&rows, GROUP, 1))
+        {
+            clusters = learn(2048);
+        }
         let cells = cells::divide(&sketcher, &clusters, &rows, threads);
         Self { sketcher, clusters, cells, next_copy }
     }
@@ -82,20 +100,9 @@ impl Scan {
         }
         visits
     }
-}
 
-/// One query's call on one cluster.
-#[derive(Debug, Clone, Copy)]
-struct Visit {
-    /// A lower bound on the distance to the centre. No row is nearer than this less its radius.
-    gap: f64,
-    /// 0 for the query's nearest cluster, 1 for the next few and 2 for the rest. Near rows found
-    /// early shorten the reach for all that follow.
-    round: u8,
-}
-
-impl Searcher for Scan {
-    fn search(&self, queries: &Points, rows: &[usize], best: &mut [Best]) {
+    /// Searches, and returns how many rows the queries scored in all, and in how many cells.
+    pub fn run(&self, queries: &Points, rows: &[usize], best: &mut [Best]) -> (usize, usize) {
         let (mut sketches, mut scratch, mut spare) =
             (Sketches::default(), Scratch::default(), Spare::default());
         self.sketcher.draw(queries, rows, &mut sketches);
@@ -103,7 +110,7 @@ impl Searcher for Scan {
         let start = |(&row, best)| Shortlist::new(self, queries, row, best);
         let mut lists: Vec<Shortlist> = rows.iter().zip(best).map(start).collect();
 
-        let mut visitors = Vec::new();
+        let (mut visitors, mut work) = (Vec::new(), (0, 0));
         for round in 0..3 {
             for (cluster, visits) in plan.chunks(rows.len()).enumerate() {
                 visitors.clear();
@@ -114,6 +121,7 @@ impl Searcher for Scan {
                     if visitors.is_empty() {
                         break;
                     }
+                    work = (work.0 + visitors.len() * cell.rows.len(), work.1 + visitors.len());
                     let codes = cell.codes(&self.sketcher, self.clusters.centre(cluster));
                     for group in visitors.chunks(GROUP) {
                         let all =
@@ -127,6 +135,13 @@ impl Searcher for Scan {
             }
         }
         lists.iter_mut().for_each(|list| list.finish(&mut spare));
+        work
+    }
+}
+
+impl Searcher for Scan {
+    fn search(&self, queries: &Points, rows: &[usize], best: &mut [Best]) {
+        self.run(queries, rows, best);
     }
 
     fn places(&self, queries: &Points, rows: &[usize]) -> Vec<u32> {

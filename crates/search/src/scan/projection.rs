@@ -11,9 +11,6 @@ use crate::metric::sum;
 use crate::searcher::distance;
 use crate::{Level, Metric};
 
-/// Measuring a row takes about as long as scoring this many, cache misses included.
-const MEASURING: f64 = 24.0;
-
 /// Some axes, and the point that they start from.
 #[derive(Debug, Clone)]
 pub(crate) struct Projection {
@@ -40,15 +37,22 @@ impl Projection {
         // The k-th nearest of all the rows is nearer than the nearest in a small trial.
         let (trial, queries) = (whole.sample(rows, size, 1), whole.sample(rows, 24, 2));
         let rank = k as f64 * size as f64 / rows.len() as f64;
+        let mut visited = 0;
         let reach = |query: &[f64]| {
             let gaps = trial.iter().map(|row| distance(level, Metric::Euclidean, query, row));
             let mut bits: Vec<u64> = gaps.filter(|&gap| gap > 0.0).map(f64::to_bits).collect();
             bits.sort_unstable();
-            bits.get(rank as usize).map_or(f64::INFINITY, |&bits| f64::from_bits(bits))
+            let reach = bits.get(rank as usize).map_or(f64::INFINITY, |&bits| f64::from_bits(bits));
+            visited += bits.partition_point(|&bits| f64::from_bits(bits) <= 3.0 * reach);
+            reach
         };
         let reaches: Vec<f64> = queries.iter().map(reach).collect();
 
-        let (mut chosen, mut least) = (None, 0.7 * width as f64);
+        // Costs are in columns scored for each row. Clusters spare the rows far out of reach either
+        // way, and measuring a row, with its cache misses, costs as much as thousands of columns.
+        let pairs = (size * reaches.len()) as f64;
+        let (visited, measuring) = (visited as f64 / pairs + 0.05, (8000 + 16 * width) as f64);
+        let (mut chosen, mut least) = (None, 0.7 * visited * width as f64);
         for length in lengths {
             let projection = Self::new(level, &mean, &axes[..(length - 1) * width]);
             let (trial, queries) = (projection.of(&trial), projection.of(&queries));
@@ -57,8 +61,8 @@ impl Projection {
                 let gaps = trial.iter().map(|row| distance(level, Metric::Euclidean, query, row));
                 survivors += gaps.filter(|&gap| gap <= reach + 2.0 * slack).count();
             }
-            let share = survivors as f64 / (size * reaches.len()) as f64 * rank.min(1.0).sqrt();
-            let cost = length as f64 + share * MEASURING * width as f64;
+            let share = survivors as f64 / pairs * rank.min(1.0).sqrt();
+            let cost = visited * length as f64 + share * measuring;
             if cost < least {
                 (chosen, least) = (Some(projection), cost);
             }

@@ -126,7 +126,10 @@ impl<'a> Shortlist<'a> {
         let key = |(at, of): (usize, &Candidate)| of.low.to_bits() >> 32 << 32 | at as u64;
         spare.bits.clear();
         spare.bits.extend(self.candidates.iter().enumerate().map(key));
-        spare.bits.sort_unstable();
+        // A long list of whole rows is all ties, which have no order to find.
+        if sketcher.projection.is_some() || spare.bits.len() <= 2 * self.best.needs() + 64 {
+            spare.bits.sort_unstable();
+        }
         let candidate = |key: &u64| self.candidates[*key as u32 as usize];
         spare.bits.iter().take(4).for_each(|key| space.points.prefetch(candidate(key).row));
         for (at, key) in spare.bits.iter().enumerate() {
