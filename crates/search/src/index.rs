@@ -114,8 +114,9 @@ impl Index {
 
     /// The `k` nearest rows to each query, on all cores.
     pub fn search(&self, queries: &Points, k: usize) -> Result<Neighbours> {
-        let mut all = Neighbours::default();
-        for batch in self.batches(Ask { queries: Some(queries), k, keep: Keep::K })? {
+        let mut batches = self.batches(Ask { queries: Some(queries), k, keep: Keep::K })?;
+        let mut all = batches.next().unwrap_or_default();
+        for batch in batches {
             batch.iter().for_each(|list| all.push(list));
         }
         Ok(all)
@@ -126,7 +127,8 @@ impl Index {
         self.check(ask)?;
         let queries = ask.queries.unwrap_or(self.points());
         let work = self.points().rows() * (1 + queries.width() / 32) + 40 * ask.k + 200;
-        let threads = Threads::for_work(queries.rows().saturating_mul(work));
+        // The first query is left out, so that a single one never starts the pool.
+        let threads = Threads::for_work((queries.rows() - 1).saturating_mul(work));
         Ok(Batches::new(self.searcher(queries.rows(), ask.k, threads), queries, ask, threads))
     }
 
@@ -163,6 +165,9 @@ impl Index {
 }
 
 fn zero_row(points: &Points, metric: Metric) -> Option<usize> {
-    let is_zero = |row: &[f64]| row.iter().all(|&value| value == 0.0);
-    (metric == Metric::Cosine).then(|| points.iter().position(|row| is_zero(&row)))?
+    fn first<T: Copy + Into<f64>>(all: &[T], width: usize) -> Option<usize> {
+        all.chunks(width).position(|row| row.iter().all(|&value| value.into() == 0.0))
+    }
+    let cosine = metric == Metric::Cosine;
+    cosine.then(|| crate::with_values!(points.values(), all => first(all, points.width())))?
 }
