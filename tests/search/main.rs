@@ -1,5 +1,8 @@
 //! Tests of the `search` crate.
 
+mod approximate;
+mod assign;
 mod exact;
 mod hand_worked;
 mod hostile;
+mod trees;

@@ -53,6 +53,11 @@ impl Best {
         Self { room, ..self }
     }
 
+    /// How many neighbours are wanted.
+    pub fn k(&self) -> usize {
+        self.k
+    }
+
     /// How many rows must be offered to be sure of filling the list.
     pub fn needs(&self) -> usize {
         self.k + usize::from(self.skip.is_some())

@@ -28,6 +28,9 @@ pub enum Error {
     /// k is 0, or more than there are rows to choose from.
     #[error("k is {k}, but it must be from 1 to {rows}, the number of rows to choose from")]
     K { k: usize, rows: usize },
+    /// An approximate index was asked for a share that cannot be had, or means nothing.
+    #[error("the recall is {recall}, but it must be above 0 and at most 1")]
+    Recall { recall: f64 },
     /// A row of zeros has no direction.
     #[error("row {row} is all zeros, so it has no cosine distance; use another metric")]
     ZeroRow { row: usize },

@@ -1,8 +1,9 @@
 //! The one way in: check the question, then hand it to an index.
 
+use crate::approximate::{Approximate, Kind};
 use crate::auto::Auto;
 use crate::best::Best;
-use crate::direct::Direct;
+use crate::scan::Scan;
 use crate::searcher::{Searcher, Space};
 use crate::threads::Threads;
 use crate::tree::{Shape, Tree};
@@ -39,6 +40,16 @@ pub enum Method {
     },
 }
 
+impl Method {
+    /// The recall that an approximate method aims for.
+    fn recall(self) -> Option<f64> {
+        let (Self::Lsh { recall, .. } | Self::Approximate { recall, .. }) = self else {
+            return None;
+        };
+        Some(recall)
+    }
+}
+
 /// A question for [`Index::batches`].
 #[derive(Debug, Clone, Copy)]
 pub struct Ask<'a> {
@@ -65,6 +76,9 @@ impl Index {
     pub fn new(points: Points, metric: Metric, method: Method) -> Result<Self> {
         if let Some(row) = zero_row(&points, metric) {
             return Err(Error::ZeroRow { row });
+        }
+        if let Some(recall) = method.recall().filter(|&recall| !(recall > 0.0 && recall <= 1.0)) {
+            return Err(Error::Recall { recall });
         }
         Ok(Self::over(Space { points, metric, level: Level::best() }, method))
     }
@@ -98,9 +112,15 @@ impl Index {
         if self.method == Method::Auto { self.auto.chosen() } else { self.method }
     }
 
-    /// The recall that an approximate index reached on a sample, once it has searched.
+    /// The recall that an approximate index reached for the latest k, on a sample of the rows that
+    /// it was not tuned on. There is none before the first search.
     pub fn recall(&self) -> Option<f64> {
-        self.built.get()?.recall()
+        if self.must_be_exact() { Some(1.0) } else { self.built.get()?.recall() }
+    }
+
+    /// Builds now, on all cores, what many searches for `k` neighbours will need.
+    pub fn prepare(&self, k: usize) -> Result<()> {
+        self.batches(Ask { queries: Some(self.points()), k, keep: Keep::K }).map(drop)
     }
 
     /// The `k` nearest rows to one query. Starts no thread.
@@ -133,22 +153,35 @@ impl Index {
     }
 
     pub(crate) fn searcher(&self, queries: usize, k: usize, threads: Threads) -> &dyn Searcher {
-        if let Method::Auto | Method::Scan = self.method {
-            return self.auto.searcher(queries, k, self.method == Method::Auto, threads);
-        }
-        threads.once(&self.built, |threads| self.build(self.method, k, threads)).as_ref()
+        let (space, is_auto) = (|| self.space.clone(), self.method != Method::Scan);
+        let tree = |shape| {
+            threads.once(&self.built, |threads| Box::new(Tree::build(space(), shape, threads)))
+        };
+        let approximate = |kind, recall, seed| {
+            threads.once(&self.built, |threads| {
+                Box::new(Approximate::new(space(), kind, recall, seed, threads))
+            })
+        };
+        let built = match self.method {
+            Method::Kd => tree(Shape::Kd),
+            Method::Ball => tree(Shape::Ball),
+            Method::Lsh { recall, seed } if !self.must_be_exact() => {
+                approximate(Kind::Hashes, recall, seed)
+            }
+            Method::Approximate { recall, seed } if !self.must_be_exact() => {
+                approximate(Kind::Lists, recall, seed)
+            }
+            _ => return self.auto.searcher(queries, k, is_auto, threads),
+        };
+        built.prepare(k, threads);
+        built.as_ref()
     }
 
-    fn build(&self, method: Method, _k: usize, threads: Threads) -> Box<dyn Searcher> {
-        let space = self.space.clone();
-        match method {
-            Method::Auto | Method::Scan => Box::new(Direct(space)),
-
-            Method::Kd => Box::new(Tree::build(space, Shape::Kd, threads)),
-            Method::Ball => Box::new(Tree::build(space, Shape::Ball, threads)),
-            Method::Lsh { .. } => Box::new(Direct(space)),
-            Method::Approximate { .. } => Box::new(Direct(space)),
-        }
+    /// Only an exact search can promise a recall of 1, and the widest rows have no codes.
+    fn must_be_exact(&self) -> bool {
+        self.method
+            .recall()
+            .is_some_and(|recall| recall == 1.0 || self.points().width() > Scan::WIDEST)
     }
 
     pub(crate) fn check(&self, ask: Ask) -> Result<()> {

@@ -13,6 +13,7 @@
 //! # Ok::<(), search::Error>(())
 //! ```
 
+mod approximate;
 mod assign;
 mod auto;
 mod batches;

@@ -1,6 +1,7 @@
 //! What every index is given, and what it must do.
 
 use crate::best::Best;
+use crate::threads::Threads;
 use crate::work::{Outline, Visit};
 use crate::{Level, Metric, Points, with_values};
 use std::fmt::Debug;
@@ -73,6 +74,9 @@ pub(crate) trait Searcher: Debug + Send + Sync {
     /// Offers `best[i]` every row that may be among the nearest to query `rows[i]`, each row at
     /// most once, with its plain distance.
     fn search(&self, queries: &Points, rows: &[usize], best: &mut [Best]);
+
+    /// Gets ready to search for `k` neighbours. It is called before any such search.
+    fn prepare(&self, _k: usize, _threads: Threads) {}
 
     /// A number for each of these queries, such that queries near each other get near numbers and
     /// can be searched together. With none, the queries stay in their order.

@@ -1,7 +1,8 @@
 //! Where k-means' centres start. It only ever goes downhill, so the start decides the end.
 
 use crate::error::{check_count, check_width, require};
-use crate::{Error, Metric, Points, Random, Result, threads};
+use crate::{Error, Points, Random, Result};
+use search::Assigner;
 use std::collections::HashSet;
 
 /// How the first centres are chosen.
@@ -54,15 +55,12 @@ pub(crate) fn first_distinct(
 /// Arthur and Vassilvitskii's rule: a row's chance is its squared distance to the nearest centre.
 fn plus_plus(points: &Points, k: usize, random: &mut Random) -> Vec<usize> {
     let mut chosen = vec![random.below(points.rows())];
-    let mut chances = vec![f64::INFINITY; points.rows()];
+    let (rows, mut distances) = (Assigner::new(points.clone()), vec![f64::INFINITY; points.rows()]);
     while chosen.len() < k {
-        let newest = points.row(chosen[chosen.len() - 1]);
-        chances = threads::map(points.rows(), points.width(), |row| {
-            let distance = Metric::Euclidean.distance(&newest, &points.row(row));
-            chances[row].min(distance * distance)
-        });
-        let mut ticket = random.uniform() * chances.iter().sum::<f64>();
-        let drawn = chances.iter().position(|&chance| {
+        rows.shorten(&mut distances, &points.row(chosen[chosen.len() - 1]));
+        let mut chances = distances.iter().map(|distance| distance * distance);
+        let mut ticket = random.uniform() * chances.clone().sum::<f64>();
+        let drawn = chances.position(|chance| {
             ticket -= chance;
             ticket < 0.0
         });

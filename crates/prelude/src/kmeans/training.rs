@@ -1,9 +1,10 @@
 //! Lloyd's loop, half a step at a time. Neither half can raise the inertia.
 
 use super::Clusters;
-use crate::sum::{add_scaled, sum};
-use crate::{Metric, Points, Result, threads};
+use crate::sum::sum;
+use crate::{Points, Result};
 use search::Assigner;
+use std::{cmp::Reverse, collections::BinaryHeap};
 
 /// One half of a step.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -20,10 +21,8 @@ pub enum HalfStep {
 /// k-means in training. It starts and ends with an assignment.
 #[derive(Debug, Clone)]
 pub struct KMeansTraining {
-    points: Points,
     assigner: Assigner,
     centres: Points,
-    cluster_of: Vec<usize>,
     last: HalfStep,
     steps: usize,
     max_steps: usize,
@@ -32,10 +31,8 @@ pub struct KMeansTraining {
 impl KMeansTraining {
     pub(super) fn new(points: &Points, centres: Points, max_steps: usize) -> Self {
         Self {
-            points: points.clone(),
             assigner: Assigner::new(points.clone()),
             centres,
-            cluster_of: Vec::new(),
             last: HalfStep::Moved,
             steps: 0,
             max_steps,
@@ -49,69 +46,51 @@ impl KMeansTraining {
 
     /// Each row's cluster; empty before the first half-step.
     pub fn cluster_of(&self) -> &[usize] {
-        &self.cluster_of
+        self.assigner.nearest()
     }
 
     /// The summed squared distance from each row to its centre. It takes a pass over the rows.
     pub fn inertia(&self) -> f64 {
-        sum(self.distances().iter().map(|distance| distance * distance))
+        sum(self.assigner.distances(&self.centres).iter().map(|distance| distance * distance))
     }
 
     /// Runs the half-steps that are left.
     pub fn finish(mut self) -> Result<Clusters> {
         self.try_for_each(|half| half.map(drop))?;
         let (inertia, settled) = (self.inertia(), self.last == HalfStep::Assigned { changed: 0 });
-        let Self { centres, cluster_of, steps, .. } = self;
+        let (cluster_of, Self { centres, steps, .. }) = (self.cluster_of().to_vec(), self);
         Ok(Clusters { centres, cluster_of, inertia, steps, settled })
     }
 
     fn assign(&mut self) -> Result<HalfStep> {
-        let nearest = self.assigner.assign(&self.centres)?;
-        let stayed = nearest.iter().zip(&self.cluster_of).filter(|(new, old)| new == old).count();
-        nearest.clone_into(&mut self.cluster_of);
-        Ok(HalfStep::Assigned { changed: nearest.len() - stayed })
+        self.assigner.assign(&self.centres)?;
+        Ok(HalfStep::Assigned { changed: self.assigner.changed() })
     }
 
     fn move_centres(&mut self) -> Result<HalfStep> {
-        let (width, sizes) = (self.points.width(), self.fill_empty_clusters());
-        let mut means = vec![0.0; sizes.len() * width];
-        for (row, &cluster) in self.points.iter().zip(&self.cluster_of) {
-            add_scaled(&mut means[cluster * width..][..width], 1.0, &row);
-        }
-        for (mean, size) in means.chunks_mut(width).zip(sizes) {
-            mean.iter_mut().for_each(|value| *value /= size as f64);
-        }
-        self.centres = Points::new(means, width)?;
+        self.fill_empty_clusters();
+        self.centres = self.assigner.means()?;
         self.steps += 1;
         Ok(HalfStep::Moved)
     }
 
     /// An empty cluster has no mean. It takes the row that is farthest from its own centre (of
-    /// equals, the first), from among the clusters that can spare one. Returns the sizes.
-    fn fill_empty_clusters(&mut self) -> Vec<usize> {
-        let mut sizes = vec![0; self.centres.rows()];
-        self.cluster_of.iter().for_each(|&cluster| sizes[cluster] += 1);
-        if !sizes.contains(&0) {
-            return sizes;
+    /// equals, the first), from among the clusters that can spare one.
+    fn fill_empty_clusters(&mut self) {
+        if !self.assigner.sizes().contains(&0) {
+            return;
         }
-        let distances = self.distances();
-        let mut farthest_first: Vec<usize> = (0..distances.len()).collect();
-        farthest_first.sort_by(|&a, &b| distances[b].total_cmp(&distances[a]));
-        for row in farthest_first {
-            let Some(empty) = sizes.iter().position(|&size| size == 0) else { break };
-            if sizes[self.cluster_of[row]] > 1 {
-                sizes[self.cluster_of[row]] -= 1;
-                (sizes[empty], self.cluster_of[row]) = (1, empty);
+        let distances = self.assigner.distances(&self.centres);
+        // Distances are never negative, so their bits are in the same order.
+        let by_distance = |(row, distance): (usize, &f64)| (distance.to_bits(), Reverse(row));
+        let mut farthest: BinaryHeap<_> = distances.iter().enumerate().map(by_distance).collect();
+        while let Some(empty) = self.assigner.sizes().iter().position(|&size| size == 0)
+            && let Some((_, Reverse(row))) = farthest.pop()
+        {
+            if self.assigner.sizes()[self.cluster_of()[row]] > 1 {
+                self.assigner.give(row, empty);
             }
         }
-        sizes
-    }
-
-    fn distances(&self) -> Vec<f64> {
-        threads::map(self.cluster_of.len(), self.points.width(), |row| {
-            Metric::Euclidean
-                .distance(&self.centres.row(self.cluster_of[row]), &self.points.row(row))
-        })
     }
 }
 

@@ -52,24 +52,28 @@ pub(crate) trait Lanes: Copy {
         }
     }
 
+    /// In each lane, `yes` if `a` is less than `b`, and otherwise `no`.
+    #[inline(always)]
+    fn if_less(
+        self,
+        a: Self::Singles,
+        b: Self::Singles,
+        yes: Self::Singles,
+        no: Self::Singles,
+    ) -> Self::Singles {
+        let (a, b, yes, mut chosen) = (a.array(), b.array(), yes.array(), no.array());
+        for lane in 0..16 {
+            chosen[lane] = if a[lane] < b[lane] { yes[lane] } else { chosen[lane] };
+        }
+        self.singles(chosen)
+    }
+
     /// The least lane. None may be NaN.
     #[inline(always)]
     fn least(self, values: Self::Doubles) -> f64 {
         let [a, b, c, d, e, f, g, h] = values.array();
         let min = |a: f64, b: f64| if a < b { a } else { b };
         min(min(min(a, e), min(c, g)), min(min(b, f), min(d, h)))
-    }
-}
-
-/// Asks for these values to be brought into the cache, as they will be read soon.
-#[inline(always)]
-#[allow(unused_variables, reason = "only x86-64 has the instruction on stable Rust")]
-pub(crate) fn prefetch<T>(values: &[T]) {
-    #[cfg(target_arch = "x86_64")]
-    for value in values.iter().step_by((64 / size_of::<T>()).max(1)) {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        // SAFETY: every x86-64 processor has SSE, and a prefetch changes nothing.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast()) };
     }
 }
 

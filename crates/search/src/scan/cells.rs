@@ -12,7 +12,7 @@ use std::sync::OnceLock;
 
 /// Rows at similar distances from one centre.
 #[derive(Debug)]
-pub(super) struct Cell {
+pub(crate) struct Cell {
     pub rows: Vec<usize>,
     /// No row's true sketch is further from the centre.
     pub radius: f64,
@@ -58,7 +58,7 @@ struct Member {
 }
 
 /// The cells of each cluster, widest first.
-pub(super) fn divide(
+pub(crate) fn divide(
     sketcher: &Sketcher,
     clusters: &Clusters,
     rows: &[usize],

@@ -7,7 +7,7 @@
 //!    at once. Each score bounds a distance.
 //! 4. The rows that no bound rules out go on a [`shortlist`], and the plain metric ranks them.
 
-mod cells;
+pub(crate) mod cells;
 pub(crate) mod clusters;
 pub(crate) mod codes;
 pub(crate) mod projection;

@@ -18,8 +18,9 @@ pub(crate) struct Gauge {
 }
 
 impl Gauge {
+    /// The distance between the rounded points.
     #[inline(always)]
-    fn distance(&self, score: i32) -> f64 {
+    pub fn distance(&self, score: i32) -> f64 {
         let steps = (self.base + self.slope * f64::from(score)).max(0.0);
         self.moved + self.unit * if self.squared { steps.sqrt() } else { steps }
     }

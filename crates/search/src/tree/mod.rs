@@ -11,7 +11,7 @@ mod split;
 mod walk;
 
 use crate::best::Best;
-use crate::kernels::lanes::{prefetch, with_lanes};
+use crate::kernels::{lanes::with_lanes, prefetch};
 use crate::searcher::{Searcher, Space};
 use crate::threads::Threads;
 use crate::work::{Outline, Visit};

@@ -7,7 +7,8 @@
 use super::score::nearest;
 use super::{Child, FAN, Node, PASS, Span, Tree};
 use crate::best::Best;
-use crate::kernels::lanes::{Lanes, Vector, prefetch, set_bits, with_lanes};
+use crate::kernels::lanes::{Lanes, Vector, set_bits, with_lanes};
+use crate::kernels::prefetch;
 use crate::shortlist::{Shortlist, roughly_sort};
 use crate::{Metric, Neighbour, Points};
 use std::ops::Range;
