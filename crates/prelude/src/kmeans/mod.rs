@@ -44,10 +44,24 @@ impl Default for KMeans {
 impl KMeans {
     /// Runs each start to its end, and keeps the best; of equals, the first.
     pub fn fit(&self, points: &Points) -> Result<Clusters> {
+        self.fit_watched(points, &|_| {})
+    }
+
+    /// [`Self::fit`], telling `watch` roughly what share is done after each half-step.
+    pub fn fit_watched(&self, points: &Points, watch: &(dyn Fn(f64) + Sync)) -> Result<Clusters> {
         check_count("the number of restarts", self.restarts)?;
-        let mut best = self.train(points)?.finish()?;
+        let run = |start: usize| {
+            let mut training = self.train_start(points, start)?;
+            for (halves, half) in training.by_ref().enumerate() {
+                half?;
+                let share = halves as f64 / (2.0 * self.max_steps as f64 + 1.0);
+                watch((start as f64 + share) / self.starts() as f64);
+            }
+            training.finish()
+        };
+        let mut best = run(0)?;
         for start in 1..self.starts() {
-            let clusters = self.train_start(points, start)?.finish()?;
+            let clusters = run(start)?;
             if clusters.inertia < best.inertia {
                 best = clusters;
             }

@@ -6,14 +6,18 @@
 //! all rivals (Hamerly's method); wide rows, which cost more to read, one for each rival (Elkan's)
 //! or for each group of rivals.
 
+mod narrow;
 mod rivals;
 mod sums;
+mod wide;
 
 use crate::metric::ROUNDING;
+use crate::scan::codes::Scratch;
 use crate::searcher::distance;
 use crate::threads::Threads;
 use crate::{Error, Level, Metric, Points, Result, with_values};
 use rivals::{Frame, Rivals};
+use std::mem::take;
 use sums::Sums;
 
 /// Assigns rows to their nearest centres by Euclidean distance, as k-means does at every step.
@@ -43,6 +47,10 @@ pub struct Assigner {
     /// For each row and group, the lead plus the two distances travelled when it was measured,
     /// rounded down. So nothing is written for a row that is passed over.
     leads: Vec<f32>,
+    /// For wide rows, how far from the frame's origin a centre may be, which sets the grid of the
+    /// codes; and each piece of the rows on that grid, once it has been rounded.
+    radius: f64,
+    kept: Vec<Option<Scratch>>,
     /// Kept up to date once the means have been asked for.
     sums: Option<Sums>,
 }
@@ -69,6 +77,8 @@ impl Assigner {
             travelled: Vec::new(),
             group_travelled: Vec::new(),
             leads: Vec::new(),
+            radius: 0.0,
+            kept: Vec::new(),
             sums: None,
         }
     }
@@ -84,25 +94,32 @@ impl Assigner {
         if centres.width() != width {
             return Err(Error::Width { found: centres.width(), expected: width });
         }
-        let mut values = vec![0.0; k * width];
-        values.chunks_mut(width).enumerate().for_each(|(at, row)| centres.copy_row(at, row));
+        let values = flat(centres);
         let is_first = k != self.sizes.len();
         if is_first {
             self.restart(k);
         } else {
             self.travel(&values);
         }
+        let gap = |centre| distance(self.level, Metric::Euclidean, &self.frame.origin, centre);
+        let farthest = values.chunks(width).map(gap).fold(0.0, f64::max);
+        if farthest > self.radius || farthest < self.radius / 8.0 {
+            (self.radius, self.kept) = (farthest * 1.1, Vec::new());
+        }
         self.centres = values;
 
-        let Self { ref points, level, ref frame, ref centres, .. } = *self;
-        let rivals =
-            Rivals::new(points, level, frame, centres, &self.travelled, &self.group_travelled);
-        let (groups, piece) = (self.group_travelled.len(), ((1 << 19) / width).clamp(64, 16_384));
-        let pieces = self.nearest.chunks_mut(piece).zip(self.leads.chunks_mut(piece * groups));
-        let threads = Threads::for_work(rows * (4 + width * k / 32));
-        let moves = threads.map(pieces.enumerate(), |(number, (nearest, leads))| {
-            rivals.update(number * piece, nearest, leads, is_first)
+        let (groups, piece) = (self.group_travelled.len(), ((1 << 19) / width).clamp(64, 8192));
+        self.kept.resize(rows.div_ceil(piece), None);
+        let (mut nearest, mut leads, mut kept) =
+            (take(&mut self.nearest), take(&mut self.leads), take(&mut self.kept));
+        let rivals = Rivals::new(self);
+        let pieces = nearest.chunks_mut(piece).zip(leads.chunks_mut(piece * groups)).zip(&mut kept);
+        let threads = Threads::for_work(rows * (8 + width * k / 32));
+        let moves = threads.map(pieces.enumerate(), |(number, ((nearest, leads), kept))| {
+            let moves = rivals.update(number * piece, nearest, leads, kept);
+            if is_first { Vec::new() } else { moves }
         });
+        (self.nearest, self.leads, self.kept) = (nearest, leads, kept);
         if is_first {
             self.nearest.iter().for_each(|&centre| self.sizes[centre] += 1);
             self.changed = rows;
@@ -154,9 +171,8 @@ impl Assigner {
     /// Panics if they are fewer, or of another width, than those last assigned to.
     pub fn distances(&self, centres: &Points) -> Vec<f64> {
         assert_eq!(centres.width(), self.points.width(), "the centres' width");
-        let centres: Vec<_> = centres.iter().collect();
         let mut distances = vec![0.0; self.nearest.len()];
-        self.measure(&mut distances, &|row| &centres[self.nearest[row]], false);
+        self.measure(&mut distances, &flat(centres), true);
         distances
     }
 
@@ -164,23 +180,20 @@ impl Assigner {
     /// Panics if there are more entries than rows, or the centre has another width.
     pub fn shorten(&self, distances: &mut [f64], centre: &[f64]) {
         assert_eq!(centre.len(), self.points.width(), "the centre's width");
-        self.measure(distances, &|_| centre, true);
+        self.measure(distances, centre, false);
     }
 
-    fn measure<'a>(
-        &self,
-        distances: &mut [f64],
-        centre_of: &(dyn Fn(usize) -> &'a [f64] + Sync),
-        only_lower: bool,
-    ) {
-        let width = self.points.width();
+    /// Writes each row's distance from its `own` centre, or else lowers it to that from the first.
+    fn measure(&self, distances: &mut [f64], centres: &[f64], own: bool) {
+        let (width, nearest) = (self.points.width(), &self.nearest[..]);
         let piece = ((1 << 18) / width).max(1);
         let threads = Threads::for_work(distances.len() * (4 + width / 2));
         threads.map(distances.chunks_mut(piece).enumerate(), |(number, distances)| {
-            with_values!(self.points.values(), all => self.level.run(#[inline(always)] || {
+            with_values!(self.points.values(), all => self.level.run(#[inline(always)] move || {
                 for (row, old) in (number * piece..).zip(distances) {
-                    let new = Metric::Euclidean.between(centre_of(row), &all[row * width..][..width]);
-                    *old = if only_lower && *old < new { *old } else { new };
+                    let centre = &centres[if own { nearest[row] * width } else { 0 }..][..width];
+                    let new = Metric::Euclidean.between(centre, &all[row * width..][..width]);
+                    *old = new.min(if own { f64::INFINITY } else { *old });
                 }
             }));
         });
@@ -188,9 +201,9 @@ impl Assigner {
 
     fn restart(&mut self, k: usize) {
         let (rows, width) = (self.points.rows(), self.points.width());
-        // The leads take at most half as much memory as the rows.
-        let most = (self.points.bytes() / rows / 8).max(1);
-        let groups = if rivals::is_narrow(width, k) { 1 } else { k.div_ceil(k.div_ceil(most)) };
+        // The leads take at most a third as much memory as the rows.
+        let most = (self.points.bytes() / rows / 12).max(1);
+        let groups = if narrow::is_narrow(width, k) { 1 } else { k.div_ceil(k.div_ceil(most)) };
         (self.nearest, self.sizes, self.sums) = (vec![0; rows], vec![0; k], None);
         (self.travelled, self.group_travelled) = (vec![0.0; k], vec![0.0; groups]);
         self.leads = vec![0.0; rows * groups];
@@ -221,4 +234,10 @@ impl Assigner {
             sums.apply(&self.points, self.level, moves);
         }
     }
+}
+
+fn flat(points: &Points) -> Vec<f64> {
+    let mut values = vec![0.0; points.rows() * points.width()];
+    values.chunks_mut(points.width()).enumerate().for_each(|(at, row)| points.copy_row(at, row));
+    values
 }

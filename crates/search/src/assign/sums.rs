@@ -4,126 +4,134 @@
 //! lost in a second number, and is started afresh if even that could spoil a last digit.
 
 use super::Move;
+use crate::kernels::lanes::{Lanes, Vector, with_lanes};
 use crate::threads::Threads;
 use crate::{Level, Points, with_values};
+
+/// The rows that are sorted by centre at a time: few enough to stay in the cache if narrow.
+const RUN: usize = 4096;
 
 #[derive(Debug, Clone)]
 pub(super) struct Sums(Vec<Sum>);
 
-/// One centre's sum, column by column.
 #[derive(Debug, Clone)]
 struct Sum {
-    rounded: Vec<f64>,
-    lost: Vec<f64>,
-    /// The summed sizes that `lost` has had. Times the precision of f64, it bounds the error.
-    doubt: Vec<f64>,
+    /// Lanes past the last column hold junk.
+    eights: Vec<Eight>,
     /// Whether it must be added up again from all its rows.
     stale: bool,
 }
 
+/// Eight columns of a sum.
+#[derive(Debug, Clone, Copy, Default)]
+#[repr(align(64))]
+struct Eight {
+    rounded: [f64; 8],
+    lost: [f64; 8],
+    /// The summed sizes that `lost` has had. Times the precision of f64, it bounds the error.
+    doubt: [f64; 8],
+}
+
+/// Rows to add to one sum, each with its sign.
+type Terms = Vec<(usize, f64)>;
+
 impl Sums {
     pub fn new(centres: usize, width: usize) -> Self {
-        let zeros = || vec![0.0; width];
-        Self(vec![Sum { rounded: zeros(), lost: zeros(), doubt: zeros(), stale: true }; centres])
+        Self(vec![Sum { eights: vec![Eight::default(); width.div_ceil(8)], stale: true }; centres])
     }
 
     pub fn apply(&mut self, points: &Points, level: Level, moves: &[Vec<Move>]) {
-        let count = moves.iter().map(Vec::len).sum::<usize>();
-        self.share(points.width(), 2 * count, &|first, sums| {
-            let mut terms = Vec::new();
-            for moves in moves {
-                terms.clear();
-                for &Move { row, from, to } in moves {
-                    terms.extend([(row, from, -1.0), (row, to, 1.0)]);
-                }
-                add(points, level, &terms, first, sums);
-            }
-        });
-        for sum in &mut self.0 {
-            let columns = sum.rounded.iter().zip(&sum.lost).zip(&sum.doubt);
-            let spoilt =
-                columns.map(|((rounded, lost), &doubt)| doubt > (rounded + lost).abs() / 16.0);
-            sum.stale = spoilt.fold(sum.stale, |stale, spoilt| stale | spoilt);
+        let mut terms = vec![Terms::new(); self.0.len()];
+        for &Move { row, from, to } in moves.iter().flatten() {
+            terms[from].push((row, -1.0));
+            terms[to].push((row, 1.0));
+        }
+        self.add(points, level, &terms);
+        for (sum, _) in self.0.iter_mut().zip(terms).filter(|(_, terms)| !terms.is_empty()) {
+            let is_spoilt = |column: usize| {
+                sum.eights[column / 8].doubt[column % 8] > sum.total(column).abs() / 16.0
+            };
+            sum.stale = sum.stale || (0..points.width()).any(is_spoilt);
         }
     }
 
     /// Adds up the stale sums again.
     pub fn refresh(&mut self, points: &Points, level: Level, nearest: &[usize]) {
-        let stale = self.0.iter().filter(|sum| sum.stale).count();
-        if stale == 0 {
+        if !self.0.iter().any(|sum| sum.stale) {
             return;
         }
-        self.share(points.width(), nearest.len() * stale / self.0.len(), &|first, sums| {
-            for sum in sums.iter_mut().filter(|sum| sum.stale) {
-                sum.rounded.fill(0.0);
-                sum.lost.fill(0.0);
+        self.0.iter_mut().filter(|sum| sum.stale).for_each(|sum| sum.eights.fill(Eight::default()));
+        let (mut terms, run) = (vec![Terms::new(); self.0.len()], RUN.max(16 * self.0.len()));
+        for (number, nearest) in nearest.chunks(run).enumerate() {
+            terms.iter_mut().for_each(Vec::clear);
+            for (row, &centre) in (number * run..).zip(nearest) {
+                if self.0[centre].stale {
+                    terms[centre].push((row, 1.0));
+                }
             }
-            let mut terms = Vec::new();
-            for (piece, nearest) in nearest.chunks(4096).enumerate() {
-                let is_stale = |centre: usize| {
-                    sums.get(centre.wrapping_sub(first)).is_some_and(|sum| sum.stale)
-                };
-                let rows = (piece * 4096..).zip(nearest).filter(|&(_, &centre)| is_stale(centre));
-                terms.clear();
-                terms.extend(rows.map(|(row, &centre)| (row, centre, 1.0)));
-                add(points, level, &terms, first, sums);
-            }
-            for sum in sums.iter_mut().filter(|sum| sum.stale) {
-                sum.doubt.fill(0.0);
-                sum.stale = false;
-            }
-        });
+            self.add(points, level, &terms);
+        }
+        for sum in self.0.iter_mut().filter(|sum| sum.stale) {
+            sum.eights.iter_mut().for_each(|eight| eight.doubt = [0.0; 8]);
+            sum.stale = false;
+        }
     }
 
     pub fn mean(&self, centre: usize, size: usize, mean: &mut [f64]) {
-        let Sum { rounded, lost, .. } = &self.0[centre];
-        for ((mean, rounded), lost) in mean.iter_mut().zip(rounded).zip(lost) {
-            *mean = ((rounded + lost) / size as f64).clamp(-Points::LARGEST, Points::LARGEST);
+        for (column, mean) in mean.iter_mut().enumerate() {
+            let unclamped = self.0[centre].total(column) / size as f64;
+            *mean = unclamped.clamp(-Points::LARGEST, Points::LARGEST);
         }
     }
 
-    /// Shares the centres among the threads, so that each sum takes its rows in one order.
-    fn share(&mut self, width: usize, terms: usize, work: &(dyn Fn(usize, &mut [Sum]) + Sync)) {
-        // For narrow rows, picking out a thread's own would cost more than adding them all.
-        let threads = Threads::for_work(if width < 32 { 0 } else { terms * width / 2 });
-        let pieces = if threads.count() == 1 { 1 } else { 4 * threads.count() };
-        let size = self.0.len().div_ceil(pieces).max(1);
-        threads.map(self.0.chunks_mut(size).enumerate(), |(piece, sums)| work(piece * size, sums));
+    /// One thread takes all of a sum's terms, in order, so the thread count changes nothing.
+    fn add(&mut self, points: &Points, level: Level, terms: &[Terms]) {
+        let (width, count) = (points.width(), terms.iter().map(Vec::len).sum::<usize>());
+        let busy = self.0.iter_mut().zip(terms).filter(|(_, terms)| !terms.is_empty());
+        Threads::for_work(count * (10 + width / 2)).map(busy, |(sum, terms)| {
+            with_values!(points.values(), all => {
+                with_lanes!(level, lanes => add(lanes, all, width, terms, &mut sum.eights));
+            });
+        });
     }
 }
 
-/// Adds each row, times its sign, to its centre's sum, if that is among these from number `first`.
-fn add(
-    points: &Points,
-    level: Level,
-    terms: &[(usize, usize, f64)],
-    first: usize,
-    sums: &mut [Sum],
-) {
-    let width = points.width();
-    with_values!(points.values(), all => level.run(#[inline(always)] || {
-        for &(row, centre, sign) in terms {
-            if let Some(Sum { rounded, lost, doubt, .. }) = sums.get_mut(centre.wrapping_sub(first)) {
-                two_sum(&all[row * width..][..width], sign, rounded, lost, doubt);
-            }
-        }
-    }));
+impl Sum {
+    fn total(&self, column: usize) -> f64 {
+        let Eight { rounded, lost, .. } = &self.eights[column / 8];
+        rounded[column % 8] + lost[column % 8]
+    }
 }
 
-/// Knuth's two-sum finds exactly what an addition rounds off.
+/// Adds several rows in each pass over the sum, so that they are fetched side by side.
 #[inline(always)]
-fn two_sum<T: Copy + Into<f64>>(
-    row: &[T],
-    sign: f64,
-    rounded: &mut [f64],
-    lost: &mut [f64],
-    doubt: &mut [f64],
+fn add<L: Lanes, T: Copy + Into<f64>>(
+    lanes: L,
+    all: &[T],
+    width: usize,
+    terms: &[(usize, f64)],
+    sum: &mut [Eight],
 ) {
-    for (((&value, rounded), lost), doubt) in row.iter().zip(rounded).zip(lost).zip(doubt) {
-        let (old, term) = (*rounded, value.into() * sign);
-        *rounded = old + term;
-        let taken = *rounded - old;
-        *lost += (old - (*rounded - taken)) + (term - taken);
-        *doubt += lost.abs();
+    for terms in terms.chunks(8) {
+        for (at, eight) in sum.iter_mut().enumerate() {
+            let (mut rounded, mut lost) = (lanes.doubles(eight.rounded), lanes.doubles(eight.lost));
+            let mut doubt = lanes.doubles(eight.doubt);
+            for &(row, sign) in terms {
+                let rest = &all[row * width + 8 * at..];
+                let values = rest.first_chunk().copied().unwrap_or_else(|| padded(rest));
+                let term = lanes.doubles(values.map(T::into)) * lanes.doubles([sign; 8]);
+                // Knuth's two-sum finds exactly what an addition rounds off.
+                let (old, new) = (rounded, rounded + term);
+                let taken = new - old;
+                (rounded, lost) = (new, lost + ((old - (new - taken)) + (term - taken)));
+                doubt = doubt + lost.abs();
+            }
+            *eight = Eight { rounded: rounded.array(), lost: lost.array(), doubt: doubt.array() };
+        }
     }
+}
+
+#[cold]
+fn padded<T: Copy>(rest: &[T]) -> [T; 8] {
+    std::array::from_fn(|at| rest[at % rest.len()])
 }

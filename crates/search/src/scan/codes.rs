@@ -5,7 +5,7 @@
 //! each column, so by the triangle inequality the true distance is within the sum of the two moves.
 
 use super::scores::{Gauge, Scores};
-use crate::kernels::{Pair, Panels, round, squares, total};
+use crate::kernels::{Pair, Panels, prefetch, round, squares, total};
 use crate::metric::{largest, sum};
 use crate::searcher::distance;
 use crate::{Level, Metric};
@@ -103,11 +103,34 @@ impl Codes {
         queries: impl IntoIterator<Item = &'q [f64]>,
         scratch: &'a mut Scratch,
     ) -> impl Iterator<Item = Scores<'a>> {
-        scratch.codes.clear();
-        scratch.shifts.clear();
-        scratch.gauges.clear();
+        scratch.clear();
         queries.into_iter().for_each(|query| self.round_query(query, scratch));
+        self.score_rounded(scratch)
+    }
 
+    /// Like [`Self::score`], for some of the queries that [`Self::round_query`] put in `kept`, for
+    /// these codes or any others with the same centre and radius.
+    pub fn score_kept<'a>(
+        &self,
+        kept: &Scratch,
+        queries: &[usize],
+        scratch: &'a mut Scratch,
+    ) -> impl Iterator<Item = Scores<'a>> {
+        let pairs = self.spare.len();
+        scratch.clear();
+        queries.iter().for_each(|&query| prefetch(&kept.codes[query * pairs..][..pairs]));
+        for &query in queries {
+            scratch.codes.extend_from_slice(&kept.codes[query * pairs..][..pairs]);
+            scratch.shifts.push(kept.shifts[query]);
+            scratch.gauges.push(kept.gauges[query]);
+        }
+        self.score_rounded(scratch)
+    }
+
+    fn score_rounded<'a>(
+        &self,
+        scratch: &'a mut Scratch,
+    ) -> impl Iterator<Item = Scores<'a>> + use<'a> {
         let (level, rows, stride) = (self.level, self.rows, self.panels.stride());
         let Scratch { codes, shifts, gauges, scores } = scratch;
         scores.resize(scores.len().max(shifts.len() * stride), 0);
@@ -119,7 +142,8 @@ impl Codes {
         })
     }
 
-    fn round_query(&self, query: &[f64], scratch: &mut Scratch) {
+    /// Rounds one more query into `scratch`.
+    pub fn round_query(&self, query: &[f64], scratch: &mut Scratch) {
         let Self { level, metric, ref centre, step, blur, side, .. } = *self;
         let start = scratch.codes.len();
         scratch.codes.resize(start + self.spare.len(), [0; 2]);
@@ -169,10 +193,23 @@ impl Codes {
 }
 
 /// Working space for [`Codes::score`].
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Scratch {
     codes: Vec<Pair>,
     shifts: Vec<u32>,
     gauges: Vec<Gauge>,
     scores: Vec<i32>,
+}
+
+impl Scratch {
+    /// Room for this many queries of this width.
+    pub fn with_capacity(queries: usize, width: usize) -> Self {
+        Self { codes: Vec::with_capacity(queries * width.div_ceil(2)), ..Self::default() }
+    }
+
+    fn clear(&mut self) {
+        self.codes.clear();
+        self.shifts.clear();
+        self.gauges.clear();
+    }
 }

@@ -1,0 +1,89 @@
+//! Measuring wide rows against every centre, with the scan's integer kernels, whose scores bound
+//! each distance from both sides.
+
+use super::rivals::{Rivals, down};
+use crate::Values;
+use crate::metric::ROUNDING;
+use crate::scan::codes::{Codes, GROUP, Scratch};
+use crate::scan::scores::Scores;
+
+impl Rivals<'_> {
+    /// Measures the `doubtful` rows of a piece, counted from its `start`.
+    ///
+    /// Rounding a long row takes longer than scoring it, so the whole piece is rounded once and
+    /// `kept`. Bytes are not kept, since their codes would be twice their size.
+    pub fn wide(
+        &self,
+        codes: &Codes,
+        start: usize,
+        doubtful: &[usize],
+        leads: &mut [f32],
+        kept: &mut Option<Scratch>,
+    ) -> Vec<usize> {
+        let (width, groups) = (self.points.width(), self.group_travelled.len());
+        let keeps = width >= 64 && !matches!(self.points.values(), Values::U8(_));
+        let (mut scratch, mut close, mut winners) = (Scratch::default(), Vec::new(), Vec::new());
+        let (mut row, mut lows) = (vec![0.0; width], vec![0.0; self.travelled.len()]);
+        let mut round = |rows: &mut dyn ExactSizeIterator<Item = usize>| {
+            let mut rounded = Scratch::with_capacity(rows.len(), width);
+            for at in rows {
+                self.level.run(
+                    #[inline(always)]
+                    || self.points.copy_row(start + at, &mut row),
+                );
+                codes.round_query(&row, &mut rounded);
+            }
+            rounded
+        };
+        let in_turn: [usize; GROUP] = std::array::from_fn(|at| at);
+        for group in doubtful.chunks(GROUP) {
+            let (rounded, chosen) = if keeps {
+                (&*kept.get_or_insert_with(|| round(&mut (0..leads.len() / groups))), group)
+            } else {
+                (&round(&mut group.iter().copied()), &in_turn[..group.len()])
+            };
+            for (&at, scores) in group.iter().zip(codes.score_kept(rounded, chosen, &mut scratch)) {
+                let leads = &mut leads[at * groups..][..groups];
+                winners.push(self.judge(start + at, &scores, leads, &mut lows, &mut close));
+            }
+        }
+        winners
+    }
+
+    /// A row's nearest centre. Sets its leads.
+    fn judge(
+        &self,
+        row: usize,
+        scores: &Scores,
+        leads: &mut [f32],
+        lows: &mut [f64],
+        close: &mut Vec<u32>,
+    ) -> usize {
+        let mut winner = scores.nearest();
+        let high = scores.gauge.high(scores.scores[winner]) * (1.0 + 4.0 * ROUNDING);
+        scores.at_most(scores.gauge.limit(high), close);
+        if close.len() > 1 {
+            // The plain winner is no farther than the first, so `high` bounds it too.
+            winner = self.plain(row, close.iter().map(|&centre| centre as usize));
+        }
+        scores.lows(lows);
+        lows[winner] = f64::INFINITY;
+        let (own, scale, groups) = (self.travelled[winner], self.frame.scale, self.group_travelled);
+        let (least, others) = lows.split_at_mut(groups.len());
+        self.level.run(
+            #[inline(always)]
+            move || {
+                for lows in others.chunks(groups.len()) {
+                    for (least, &low) in least.iter_mut().zip(lows) {
+                        *least = if low < *least { low } else { *least };
+                    }
+                }
+                for ((lead, low), group) in leads.iter_mut().zip(least).zip(groups) {
+                    let left = (*low * (1.0 - 2.0 * ROUNDING) - high) * scale;
+                    *lead = if left > 0.0 { down(left + own + group) } else { 0.0 };
+                }
+            },
+        );
+        winner
+    }
+}
