@@ -5,11 +5,13 @@
 pub(crate) mod lanes;
 mod level;
 mod panels;
+mod rounding;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
 pub use level::Level;
-pub(crate) use panels::{Pair, Panels, TILE_ROWS, at_most, round, squares, total};
+pub(crate) use panels::{Pair, Panels, TILE_ROWS, at_most};
+pub(crate) use rounding::{round, squares, total};
 
 /// Hints that the start of `values` will be read soon.
 #[inline(always)]

@@ -188,30 +188,3 @@ pub(super) fn positions(
     }
     true
 }
-
-/// Writes `(row - centre) * scale`, held within `±side` and rounded to the nearest integers.
-/// A last odd half of a pair is left as it was.
-#[inline(always)]
-pub(crate) fn round(row: &[f64], centre: &[f64], scale: f64, side: f64, codes: &mut [Pair]) {
-    // Between 2^52 and 2^53 every f64 is an integer, so adding this rounds, and leaves the result
-    // in the low bits. Unlike `round` and `as`, it is one vector instruction everywhere.
-    const ROUNDER: f64 = (3_u64 << 51) as f64;
-    for ((code, value), centre) in codes.as_flattened_mut().iter_mut().zip(row).zip(centre) {
-        let value = (value - centre) * scale;
-        let value = if value < side { value } else { side };
-        let value = if value > -side { value } else { -side };
-        *code = (value + ROUNDER).to_bits() as i16;
-    }
-}
-
-/// The sum of the codes.
-#[inline(always)]
-pub(crate) fn total(codes: &[Pair]) -> i32 {
-    codes.as_flattened().iter().map(|&code| i32::from(code)).sum()
-}
-
-/// The sum of the codes' squares.
-#[inline(always)]
-pub(crate) fn squares(codes: &[Pair]) -> i32 {
-    codes.as_flattened().iter().map(|&code| i32::from(code) * i32::from(code)).sum()
-}

@@ -1,8 +1,8 @@
 //! Rows rounded to 16-bit integers, and what their scores prove about true distances.
 //!
 //! Rows and queries are taken relative to a centre and rounded to a grid. The kernels give the
-//! distance between the *rounded* points exactly. Rounding moves a point by at most half a step in
-//! each column, so by the triangle inequality the true distance is within the sum of the two moves.
+//! distance between the *rounded* points exactly. Rounding tells how far it moved each point, and
+//! by the triangle inequality the true distance is within the sum of the two moves.
 
 use super::scores::{Gauge, Scores};
 use crate::kernels::{Pair, Panels, prefetch, round, squares, total};
@@ -10,14 +10,14 @@ use crate::metric::{largest, sum};
 use crate::searcher::distance;
 use crate::{Level, Metric};
 
-/// The greatest length of a rounded row or query. Rounding a million columns adds 501 to it, and
-/// a Euclidean score of at most 1.5 × 32,501² still fits in 32 bits.
+/// The greatest length of a row in steps, and the greatest size of any code.
 pub(crate) const LENGTH: f64 = 32_000.0;
 
-/// Half a step, and a little for the f64 arithmetic before the rounding.
-pub(crate) const HALF_STEP: f64 = 0.501;
+/// The greatest Euclidean length of a query in steps. Rounding a million columns adds 510 to a
+/// length, and both 45,510² and a score of 32,510² / 2 + 45,510 × 32,510 still fit in 32 bits.
+const QUERY_LENGTH: f64 = 45_000.0;
 
-/// The finest grid, whose reciprocal is still finite.
+/// The finest grid, whose reciprocal is still far from overflowing.
 pub(crate) const FINEST: f64 = 1e-300;
 
 /// How many queries to score at a time, so that their scores stay in the cache.
@@ -31,7 +31,7 @@ pub(crate) struct Codes {
     centre: Vec<f64>,
     /// The spacing of the grid.
     step: f64,
-    /// The most that rounding moves a point, in steps.
+    /// The most that rounding has moved a row, in steps.
     blur: f64,
     /// The greatest size of a query's codes.
     side: f64,
@@ -52,17 +52,17 @@ impl Codes {
         // A Manhattan score is at most 3 × width × side, and must fit in 32 bits. A Chebyshev
         // difference is at most length + side, and must fit in 16.
         let manhattan = LENGTH.min(f64::from(1 << 29) / width);
-        let (length, side, blur) = match metric {
-            Metric::Euclidean | Metric::Cosine => (LENGTH, LENGTH, width.sqrt()),
-            Metric::Manhattan => (manhattan, manhattan, width),
-            Metric::Chebyshev => (LENGTH / 16.0, LENGTH * 15.0 / 16.0, 1.0),
+        let (length, side) = match metric {
+            Metric::Euclidean | Metric::Cosine => (LENGTH, LENGTH),
+            Metric::Manhattan => (manhattan, manhattan),
+            Metric::Chebyshev => (LENGTH / 16.0, LENGTH * 15.0 / 16.0),
         };
         Self {
             level,
             metric,
             centre: centre.to_vec(),
             step: (radius / length).max(FINEST),
-            blur: blur * HALF_STEP,
+            blur: 0.0,
             side,
             rows: 0,
             panels: Panels::new(rows, pairs),
@@ -82,18 +82,19 @@ impl Codes {
     /// Adds the next row.
     pub fn push(&mut self, row: &[f64]) {
         let Self { level, metric, ref centre, step, side, ref mut spare, .. } = *self;
-        let offset = level.run(
+        let (offset, blur) = level.run(
             #[inline(always)]
             || {
-                round(row, centre, step.recip(), side, spare);
+                let blur = round(row, centre, step.recip(), side, spare);
                 match metric {
-                    Metric::Euclidean | Metric::Cosine => squares(spare) / 2,
-                    Metric::Manhattan => total(spare),
-                    Metric::Chebyshev => 0,
+                    Metric::Euclidean | Metric::Cosine => (squares(spare) / 2, blur.euclidean),
+                    Metric::Manhattan => (total(spare), blur.manhattan),
+                    Metric::Chebyshev => (0, blur.chebyshev),
                 }
             },
         );
         self.panels.set(self.rows, &self.spare, offset);
+        self.blur = self.blur.max(blur);
         self.rows += 1;
     }
 
@@ -148,7 +149,7 @@ impl Codes {
         let start = scratch.codes.len();
         scratch.codes.resize(start + self.spare.len(), [0; 2]);
         let codes = &mut scratch.codes[start..];
-        let error = 2.0 * blur * step;
+        let error = blur * step;
         let plain = Gauge { squared: false, base: 0.0, slope: 1.0, unit: step, moved: 0.0, error };
         let outside = |value: f64, centre: f64| ((value - centre).abs() - side * step).max(0.0);
         let (shift, gauge) = level.run(
@@ -160,30 +161,35 @@ impl Codes {
                 // With q negated the score is that bracket, less under 1 for the bits shifted out,
                 // which takes under √2 from the distance.
                 Metric::Euclidean | Metric::Cosine => {
-                    let excess = Metric::Euclidean.between(query, centre) / (LENGTH * step);
+                    let length = Metric::Euclidean.between(query, centre) / step;
+                    let mut excess = length / QUERY_LENGTH;
+                    if length >= side {
+                        excess = excess.max(Metric::Chebyshev.between(query, centre) / step / side);
+                    }
                     if excess >= f64::from(1 << 30) {
                         return (0, Gauge { error: f64::INFINITY, ..plain });
                     }
                     let shift = u32::BITS - (excess as u32).leading_zeros();
                     let coarse = f64::from(1 << shift);
                     let unit = step * coarse;
-                    round(query, centre, -unit.recip(), side, codes);
+                    let own = round(query, centre, -unit.recip(), side, codes).euclidean;
                     let (base, slope) = (f64::from(squares(codes)), 2.0 / coarse);
-                    let error = blur * (step + unit) + 1.5 * unit;
+                    let error = error + (own + 1.5) * unit;
                     (shift, Gauge { squared: true, base, slope, unit, error, ..plain })
                 }
                 // Σ|q - x| = Σq + Σx - 2 Σ min(q, x). A far query moves to the nearest point of a
                 // box that holds the rows, which shortens each distance by exactly the move.
                 Metric::Manhattan => {
-                    round(query, centre, step.recip(), side, codes);
+                    let error =
+                        error + round(query, centre, step.recip(), side, codes).manhattan * step;
                     let moved = sum(query, centre, outside);
-                    (0, Gauge { base: f64::from(total(codes)), moved, ..plain })
+                    (0, Gauge { base: f64::from(total(codes)), moved, error, ..plain })
                 }
                 // Here the same move shortens a distance by anything up to the move.
                 Metric::Chebyshev => {
-                    round(query, centre, step.recip(), side, codes);
+                    let own = round(query, centre, step.recip(), side, codes).chebyshev * step;
                     let moved = largest(query, centre, outside) / 2.0;
-                    (0, Gauge { moved, error: error + moved, ..plain })
+                    (0, Gauge { moved, error: error + own + moved, ..plain })
                 }
             },
         );

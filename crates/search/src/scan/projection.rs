@@ -4,7 +4,7 @@
 //! Euclidean distances, and putting the length |Bx| = √(|x|² - |Ax|²) in place of Bx can only
 //! shorten them. So the bound holds however roughly the axes were found; good axes make it tight.
 
-use super::codes::{FINEST, GROUP, HALF_STEP, LENGTH};
+use super::codes::{FINEST, GROUP, LENGTH};
 use super::sketch::{Sketcher, Sketches};
 use crate::kernels::{Pair, Panels, round, squares};
 use crate::metric::sum;
@@ -105,8 +105,6 @@ impl Projection {
     ) {
         let Self { level, ref mean, count, ref axes, stretch } = *self;
         let (pairs, stride) = (mean.len().div_ceil(2), axes.stride());
-        // The last term covers the f64 subtraction under the root: 32,501 × √(128 × 2⁻⁵²) < 0.01.
-        let blur = HALF_STEP * (mean.len() as f64).sqrt() + 0.01;
         let mut row = vec![0.0; mean.len()];
         let (mut codes, mut dots) = (vec![[0; 2]; GROUP * pairs], vec![0; GROUP * stride]);
         let groups = sketches.chunks_mut(GROUP * (count + 1)).zip(slacks.chunks_mut(GROUP));
@@ -116,8 +114,10 @@ impl Projection {
             let mut steps = [0.0; GROUP];
             for (at, codes) in codes.chunks_mut(pairs).enumerate() {
                 fetch(group * GROUP + at, &mut row);
-                steps[at] = round_alone(level, &row, mean, codes);
-                slacks[at] += blur * steps[at];
+                let (step, blur) = round_alone(level, &row, mean, codes);
+                // 0.01 covers the f64 subtraction under the root: 32,510 × √(128 × 2⁻⁵²) is less.
+                slacks[at] += (blur + 0.01) * step;
+                steps[at] = step;
             }
             axes.score(level, Metric::Euclidean, codes, &[0; GROUP][..size], dots);
             level.run(
@@ -180,14 +180,14 @@ fn square_up(level: Level, axes: &mut [f64], width: usize) {
     );
 }
 
-/// Rounds `row - centre` to the grid on which its length is [`LENGTH`], and returns the spacing.
-fn round_alone(level: Level, row: &[f64], centre: &[f64], codes: &mut [Pair]) -> f64 {
+/// Rounds `row - centre` to the grid on which its length is [`LENGTH`].
+/// Returns the step, and by how many steps the row moved.
+fn round_alone(level: Level, row: &[f64], centre: &[f64], codes: &mut [Pair]) -> (f64, f64) {
     let step = (distance(level, Metric::Euclidean, centre, row) / LENGTH).max(FINEST);
     level.run(
         #[inline(always)]
-        || round(row, centre, step.recip(), LENGTH, codes),
-    );
-    step
+        || (step, round(row, centre, step.recip(), LENGTH, codes).euclidean),
+    )
 }
 
 /// Each row scaled to [`LENGTH`] and rounded.
