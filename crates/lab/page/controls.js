@@ -26,7 +26,7 @@ export function addControls(experiment) {
     const label = make("label", { htmlFor: beside.id }, name.replaceAll("-", " "));
     const help = make("small", { id: `help-${name}` }, control.help);
     const row = make("div", { className: "control", "data-setting": name }, label, beside, below ?? "", help);
-    part(kind === "column" ? "upload" : "controls").append(row);
+    part(name === "seed" ? "seed" : kind === "column" ? "upload" : "controls").append(row);
     experiment.onChange.push(() => show(experiment.get(name)));
     experiment.onView.push((view) => row.classList.toggle("unused", !view.used.includes(name)));
   }
@@ -74,7 +74,7 @@ function seed(_, set) {
   const widget = box("text", set);
   widget.beside.inputMode = "numeric";
   const next = () => String(Number.isSafeInteger(Number(widget.beside.value)) ? Number(widget.beside.value) + 1 : 1);
-  return { ...widget, below: make("div", { className: "buttons" }, button("Reshuffle", () => set(next()))) };
+  return { ...widget, below: button("Reshuffle", () => set(next())) };
 }
 
 /** @param {Control} control @param {Setter} set @returns {Widget} */

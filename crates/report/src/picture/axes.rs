@@ -55,10 +55,8 @@ impl Frame {
             y.ticks(&figure.y, 7).iter().map(|(_, label)| width(label, TICK)).fold(0.0, f64::max);
         let margin = (widest + 36.0).clamp(64.0, 150.0).round();
         let room = page - margin - 18.0;
-        let (mut width, mut height) = (
-            room,
-            if figure.has_field() { (0.87 * room).round() } else { (0.3 * room).round() + 110.0 },
-        );
+        let (mut width, mut height) =
+            (room, if figure.has_field() { (0.87 * room).round() } else { 250.0 });
         if figure.equal {
             let tall = y.length() / x.length();
             height = (room * tall).clamp(0.42 * room, room).round();

@@ -63,7 +63,8 @@ pub fn map(grid: &Grid, shares: &[f64], frame: &Frame) -> (Vec<Item>, bool) {
                 washes
                     .push(Item::Outlines(outlines(grid, &both, frame), Style::fill(colour, WASH)));
             }
-            Style::fill(colour, if shades.is_empty() { 3.0 * WASH } else { WASH }).rim(SOFT, 0.8)
+            Style::fill(colour, if shades.is_empty() { 3.2 * WASH } else { 1.5 * WASH })
+                .rim(SOFT, 0.8)
         });
         regions.push(Item::Outlines(outlines(grid, &lead, frame), style));
     }
@@ -94,11 +95,15 @@ fn shades(grid: &Grid, nodes: &[&[f64]], owners: &[Option<usize>]) -> Vec<Vec<f6
         owner.map_or(1.0, |class| (shares[class] - even) / (1.0 - even))
     };
     let sureness: Vec<f64> = nodes.iter().zip(owners).map(sureness).collect();
+    // A share that slopes can be read between nodes. A count of votes only jumps, and is mostly level.
+    let sloping =
+        sureness.windows(2).filter(|pair| pair[0] != pair[1]).count() > sureness.len() * 3 / 4;
     let shade = |level: f64| {
-        let reached: Vec<f64> =
-            sureness.iter().map(|&sure| f64::from(sure >= level) - 0.5).collect();
-        let soft = blurred(grid, &reached).into_iter().zip(reached);
-        soft.map(|(soft, sharp)| on_its_side(soft, sharp > 0.0, 0.5)).collect()
+        let above =
+            |&sure: &f64| if sloping { sure - level } else { f64::from(sure >= level) - 0.5 };
+        let sharp: Vec<f64> = sureness.iter().map(above).collect();
+        let soft = blurred(grid, &sharp).into_iter().zip(sharp);
+        soft.map(|(soft, sharp)| on_its_side(soft, sharp >= 0.0, sharp.abs())).collect()
     };
     if sureness.iter().all(|&sure| sure >= SURENESS[2]) {
         Vec::new()
