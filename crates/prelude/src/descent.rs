@@ -73,6 +73,9 @@ impl<T: Number> Memory<T> {
 }
 
 impl Descent {
+    /// How much of the last step's direction momentum and Adam keep.
+    pub const MOMENTUM: f64 = MOMENTUM;
+
     /// Moves `numbers` one step against `gradient`. Steps count from 1.
     pub(crate) fn step<T: Number>(
         self,

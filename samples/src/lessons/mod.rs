@@ -18,8 +18,13 @@ mod scaling;
 // L2
 mod bayes;
 mod curse;
+mod descent;
+mod k_means;
+mod polynomial;
+mod prototypes;
 
 // L3
+mod dropout;
 
 // Opt-in
 
@@ -35,7 +40,12 @@ pub(crate) static LESSONS: &[&Lesson] = &[
     // L2: what a model can and cannot learn
     &bayes::LESSON,
     &curse::LESSON,
+    &prototypes::LESSON,
+    &k_means::LESSON,
+    &polynomial::LESSON,
+    &descent::LESSON,
     // L3: larger networks and faster searches
+    &dropout::LESSON,
     // Opt-in
 ];
 

@@ -193,11 +193,10 @@ fn redraw(run: &Run) -> Result<Report> {
         biases.push(bias);
         variances.push(variance);
         if run.draws() && k < 51 {
-            let grid = report::Grid { columns: 48, rows: 36, ..clean.frame.grid };
-            let shares = shares_of_b(&models, &clean.frame.points(&grid.points())?)?;
-            let shares = Vec::from_iter(shares.into_iter().flat_map(|share| [1.0 - share, share]));
-            let title = format!("k = {k}: {REDRAWS} maps averaged, pale where they disagree");
-            maps.push(clean.figure(&format!("redraw{k}"), title).layer(Layer::map(grid, shares)));
+            for (number, (sample, model)) in (1..=2).zip(samples.iter().zip(&models)) {
+                let title = format!("k = {k}, on sample {number}");
+                maps.push(sample.map(&format!("k{k}-sample{number}"), title, model)?);
+            }
         }
     }
     report

@@ -1,0 +1,116 @@
+//! Which columns of a table to draw, when the user has not said.
+
+use crate::{Result, Run, Setting, settings::Column};
+use anyhow::{Context, bail};
+use report::number::list;
+use tables::{Choices, Dataset, Kind, Need, Table, Task};
+
+/// A column with at most this many different values can be a map's classes.
+pub const MOST_CLASSES: usize = 20;
+
+pub struct Columns<'a> {
+    pub table: &'a Table,
+    /// Each setting that the user gave, and its column.
+    named: Vec<(&'static str, usize)>,
+    /// The columns not yet taken: features, then the target if the table makes that plain.
+    free: Vec<usize>,
+    /// Columns such as row numbers, which are drawn only if there is nothing else.
+    aside: Vec<usize>,
+    plain_target: Option<usize>,
+    /// The choices made for the user, as flags.
+    chosen: Vec<String>,
+}
+
+impl<'a> Columns<'a> {
+    pub fn new(run: &Run, table: &'a Table, settings: &[&Setting<Column>]) -> Result<Self> {
+        let mut named: Vec<(&str, usize)> = Vec::new();
+        for setting in settings {
+            let Some(name) = run.get(setting) else { continue };
+            let (flag, column) = (setting.name(), table.find(&name)?);
+            if let Some((other, _)) = named.iter().find(|other| other.1 == column) {
+                bail!(
+                    "--{other} and --{flag} are both {:?}; choose two columns",
+                    table.names()[column]
+                );
+            }
+            named.push((flag, column));
+        }
+        // A fault in a column that is not drawn is no reason to stop. One that is drawn is read again.
+        let choices = Choices { need: Need::TargetIfPlain, ..Choices::default() };
+        let data = Dataset::new(table.clone(), &choices).ok();
+        let plain_target = data.as_ref().and_then(|data| data.target()?.column);
+        let mut is_aside = vec![false; table.width()];
+        data.iter().flat_map(Dataset::set_aside).for_each(|aside| is_aside[aside.column] = true);
+        let unnamed = (0..table.width()).filter(|&column| named.iter().all(|it| it.1 != column));
+        let (aside, free) = unnamed.partition(|&column| is_aside[column]);
+        Ok(Self { table, named, free, aside, plain_target, chosen: Vec::new() })
+    }
+
+    /// A column for an axis: the first that is best to draw.
+    pub fn first(&mut self, setting: &Setting<Column>) -> Result<usize> {
+        self.take(setting, "column", |this| this.best_axis(this.free.iter().copied()))
+    }
+
+    /// A column of classes: the plain target, or the first with few values, or the last of all.
+    pub fn classes(&mut self, setting: &Setting<Column>) -> Result<(usize, Task)> {
+        let column = self.take(setting, "column", |this| {
+            let mut free = this.free.iter().copied();
+            let plain = this.plain_target.filter(|column| this.free.contains(column));
+            plain.or_else(|| free.clone().find(|&column| this.is_few(column))).or(free.next_back())
+        })?;
+        let amounts = self.is_numeric(column) && !self.is_few(column);
+        Ok((column, if amounts { Task::Regress } else { Task::Classify }))
+    }
+
+    /// A column of numbers to predict: the last that is best to draw.
+    pub fn amounts(&mut self, setting: &Setting<Column>) -> Result<usize> {
+        self.take(setting, "column of numbers", |this| {
+            let numeric = this.free.iter().rev().copied().filter(|&column| this.is_numeric(column));
+            this.best_axis(numeric)
+        })
+    }
+
+    /// What was chosen, in a sentence.
+    pub fn notes(&self) -> Vec<String> {
+        let note = format!("No flag said otherwise, so this run takes {}.", list(&self.chosen));
+        Vec::from_iter((!self.chosen.is_empty()).then_some(note))
+    }
+
+    fn take(
+        &mut self,
+        setting: &Setting<Column>,
+        what: &str,
+        choose: impl Fn(&Self) -> Option<usize>,
+    ) -> Result<usize> {
+        let flag = setting.name();
+        if let Some(&(_, column)) = self.named.iter().find(|named| named.0 == flag) {
+            return Ok(column);
+        }
+        let column = choose(self).or_else(|| {
+            self.free.append(&mut self.aside);
+            choose(self)
+        });
+        let column = column
+            .with_context(|| format!("{} has no {what} left for --{flag}", self.table.name()))?;
+        self.free.retain(|&other| other != column);
+        self.chosen.push(format!("--{flag} {:?}", self.table.names()[column]));
+        Ok(column)
+    }
+
+    /// Numbers with many values make the best axis, then any numbers, then anything at all.
+    fn best_axis(&self, mut columns: impl Iterator<Item = usize> + Clone) -> Option<usize> {
+        let mut numeric = columns.clone().filter(|&column| self.is_numeric(column));
+        let many =
+            numeric.clone().find(|&column| self.table.summary(column).distinct > MOST_CLASSES);
+        many.or_else(|| numeric.next()).or_else(|| columns.next())
+    }
+
+    fn is_numeric(&self, column: usize) -> bool {
+        self.table.kind(column) == Kind::Numbers
+    }
+
+    /// Whether it has few values, which repeat.
+    fn is_few(&self, column: usize) -> bool {
+        (2..=MOST_CLASSES.min(self.table.rows() / 2)).contains(&self.table.summary(column).distinct)
+    }
+}

@@ -1,0 +1,191 @@
+//! Prototypes: keep a few typical points instead of them all, and let LVQ push them into place.
+
+mod contest;
+
+use super::sample::{CLASSES, DATA, NOISE, OVERLAP, Sample, data_set};
+use crate::{Lesson, Level, Result, Run, Setting, Takes, settings::*, text};
+use prelude::{DataSet, KnnClassifier, Lvq, LvqStep};
+use report::number::{count, percent, point, whole};
+use report::{Axis, Figure, Ink, Layer, Mark, Point, Report};
+
+const PROTOTYPES: Setting<Whole> =
+    Setting::whole("prototypes", "3", 1..=20, "How many prototypes each class keeps");
+const RATE: Setting<Number> = Setting::log_number(
+    "rate",
+    "0.1",
+    0.001..=1.0,
+    "The part of the way to a point that a prototype moves, at first",
+);
+const STEP: Setting<Step> = Setting::step("step", "The step of LVQ to show");
+const SPREAD: Setting<Number> = OVERLAP.with_default("0.4");
+const WRONG: Setting<Number> = NOISE.with_default("0");
+
+const SIZE: usize = 300;
+const TEST_POINTS: usize = 2000;
+/// The first steps show one point each. Later ones show `STRIDE`, or there would be thousands.
+const SINGLE: usize = 20;
+const STRIDE: usize = 50;
+
+/// The lesson.
+pub static LESSON: Lesson = Lesson {
+    name: "Prototypes",
+    level: Level::Practitioner,
+    summary: "A few well-placed points can do the work of hundreds",
+    takes: Takes::Nothing,
+    settings: &[&STEP, &PROTOTYPES, &RATE, &DATA, &CLASSES, &SPREAD, &WRONG],
+    run,
+    not_shown: &[
+        "That LVQ always helps. It lowers no stated loss, and with enough prototypes k-means alone \
+         does as well.",
+        "How many prototypes other data needs. A border with more bends takes more.",
+    ],
+    text: text!("prototypes"),
+};
+
+fn sample(run: &Run) -> Result<Sample> {
+    let set =
+        DataSet { overlap: run.get(&SPREAD), label_noise: run.get(&WRONG), ..data_set(run, SIZE) };
+    Sample::draw(set, TEST_POINTS, run.seed())
+}
+
+fn lvq(run: &Run, per_class: usize) -> Lvq {
+    Lvq { per_class, rate: run.get(&RATE), seed: run.seed(), ..Lvq::default() }
+}
+
+/// LVQ after it has been shown some points.
+struct Stage {
+    shown: usize,
+    model: KnnClassifier,
+    /// The latest point's effect, and where the prototype stood before it.
+    latest: Option<(LvqStep, Point)>,
+    train_error: f64,
+    test_error: f64,
+}
+
+fn stages(run: &Run) -> Result<Vec<Stage>> {
+    let sample = run.cached(sample)?;
+    let stage = |shown, model: KnnClassifier, latest| -> Result<Stage> {
+        let (train_error, test_error) = (sample.train.error(&model)?, sample.test.error(&model)?);
+        Ok(Stage { shown, model, latest, train_error, test_error })
+    };
+    let mut training =
+        lvq(run, run.get(&PROTOTYPES)).train(&sample.train.points, &sample.train.labels)?;
+    let mut stages = vec![stage(0, training.model()?, None)?];
+    for shown in 1.. {
+        let before = (shown <= SINGLE).then(|| training.prototypes().to_vec());
+        let Some(step) = training.next() else { break };
+        if shown <= SINGLE || shown % STRIDE == 0 {
+            let latest = before.map(|all| (step, [0, 1].map(|at| all[step.prototype][at])));
+            stages.push(stage(shown, training.model()?, latest)?);
+        }
+    }
+    Ok(stages)
+}
+
+fn run(run: &Run) -> Result<Report> {
+    let (sample, stages) = (run.cached(sample)?, run.cached(stages)?);
+    let step = run.step(&STEP, stages.len() - 1);
+    let (first, now) = (&stages[0], &stages[step]);
+    let places = sample.frame.places(&now.model.points());
+
+    let mut report = Report::new("Prototypes: a few points in place of many");
+    report
+        .text(format!(
+            "k-NN keeps all {SIZE} training points. This model keeps {}, and answers with the \
+             class of the nearest. They start where k-means puts them within each class, with a \
+             test error of {}. Then LVQ shows them the training points, one at a time.",
+            count(places.len(), "prototype"),
+            percent(first.test_error)
+        ))
+        .readout("step", format!("{step} of {}", stages.len() - 1))
+        .readout("points shown", whole(now.shown))
+        .readout("training error", percent(now.train_error))
+        .readout("test error", percent(now.test_error));
+    if run.draws() {
+        report.figure(picture(&sample, &stages[..=step])?);
+    }
+    if let Some((latest, from)) = now.latest {
+        let (kind, verb) =
+            if latest.attracted { ("its own", "attracts") } else { ("another", "repels") };
+        report.text(format!(
+            "The point at {} is of class {}. The nearest prototype is of {kind} class, so the \
+             point {verb} it, from {} to {}.",
+            place(sample.frame.places(&sample.train.points)[latest.row]),
+            sample.train.labels.name_of(latest.row),
+            place(from),
+            place(places[latest.prototype])
+        ));
+    }
+
+    let line = |error: fn(&Stage) -> f64| {
+        Layer::line(stages.iter().map(|stage| [stage.shown as f64, error(stage)]))
+    };
+    let top =
+        stages.iter().map(|stage| stage.train_error.max(stage.test_error)).fold(0.01, f64::max);
+    let errors = Figure::new(
+        "errors",
+        "Error as LVQ trains",
+        "points shown",
+        Axis::percent("error").range(0.0, 1.1 * top),
+    )
+    .layer(Layer::vertical(now.shown as f64).ink(Ink::Muted))
+    .layer(line(|stage| stage.test_error).label("test"))
+    .layer(line(|stage| stage.train_error).label("training"));
+    let right_way = stages.iter().all(|stage| {
+        let Some((latest, from)) = stage.latest else { return true };
+        let far = |prototype: &[f64]| {
+            prelude::Metric::Euclidean.distance(prototype, &sample.train.points.row(latest.row))
+        };
+        let same =
+            class_of(&stage.model)[latest.prototype] == sample.train.labels.ids()[latest.row];
+        same == (far(&stage.model.points().row(latest.prototype)) < far(&from))
+    });
+    report
+        .figure(errors)
+        .claim(format!("Each of the first {SINGLE} points pulls a prototype of its class nearer, or pushes another away."), right_way)
+        .field("prototypes", &places)
+        .field("latest", now.latest.map(|(step, from)| serde_json::json!({ "point": *sample.train.points.row(step.row), "from": from, "to": places[step.prototype], "attracted": step.attracted })))
+        .field("train_error", now.train_error)
+        .field("test_error", now.test_error)
+        .append(Report::clone(&*run.cached(contest::contest)?));
+    Ok(report)
+}
+
+fn place(at: Point) -> String {
+    point(&at.map(|value| (value * 100.0).round() / 100.0))
+}
+
+/// The class of each prototype.
+fn class_of(model: &KnnClassifier) -> &[usize] {
+    match model.targets() {
+        prelude::Targets::Classes(labels) => labels.ids(),
+        prelude::Targets::Values(_) => &[],
+    }
+}
+
+/// The map that some prototypes draw, over the training points.
+fn map(sample: &Sample, id: &str, title: String, model: &KnnClassifier) -> Result<(Figure, Layer)> {
+    let mut figure = sample.map(id, title, model)?;
+    figure.layers[1].mark = Some(Mark::Small);
+    let prototypes = Layer::points(sample.frame.places(&model.points())).mark(Mark::Centre);
+    Ok((figure, prototypes.classes(class_of(model).iter().copied()).label("prototype")))
+}
+
+/// The last of these stages, with the way that each prototype has come.
+fn picture(sample: &Sample, stages: &[Stage]) -> Result<Figure> {
+    let (now, frame) = (&stages[stages.len() - 1], &sample.frame);
+    let title = format!("LVQ after {}", count(now.shown, "point"));
+    let (mut figure, prototypes) = map(sample, "lvq", title, &now.model)?;
+    let (from, to) = (frame.places(&stages[0].model.points()), frame.places(&now.model.points()));
+    figure = figure
+        .layer(Layer::segments(from.iter().zip(&to).map(|(&from, &to)| [from, to])))
+        .layer(Layer::points(from).mark(Mark::Ring).label("k-means start"));
+    if let Some((latest, _)) = now.latest {
+        let shown = frame.places(&sample.train.points)[latest.row];
+        let verb = if latest.attracted { "attracts" } else { "repels" };
+        figure = figure
+            .layer(Layer::segments([[shown, to[latest.prototype]]]).dashed())
+            .layer(Layer::points([shown]).mark(Mark::Query).label(format!("this point {verb}")));
+    }
+    Ok(figure.layer(prototypes).in_terminal())
+}
