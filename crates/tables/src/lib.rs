@@ -44,6 +44,7 @@ pub use error::{Error, Result};
 pub use options::{Decimal, Limits, Options};
 pub use recipe::{Recipe, Value};
 pub use roles::{Choices, Dataset, Need, SetAside, Target, Task};
+pub use source::read_text;
 pub use summary::{Kind, Summary};
 pub use table::Table;
-pub use write::{CsvWriter, NpyNumber, write_npy};
+pub use write::{CsvWriter, NpyNumber, write_npy, write_npy_header, write_npy_values};

@@ -9,11 +9,14 @@ const CURRENCIES: [&str; 14] =
 
 /// Only known units are taken off a number: `1st` and `3B` are names, and `5k` is not 5.
 const UNITS: [&str; 58] = [
-    "%", "‰", "°", "°C", "°F", "nm", "μm", "mm", "cm", "m", "km", "in", "ft", "mi", "m2", "cm2",
-    "km2", "m3", "cm3", "ha", "μg", "mg", "g", "kg", "lb", "lbs", "oz", "ml", "mL", "l", "L", "ms",
+    "%", "‰", "°", "°C", "°F", "nm", "μm", "mm", "cm", "m", "km", "in", "ft", "mi", "m²", "cm²",
+    "km²", "m³", "cm³", "ha", "μg", "mg", "g", "kg", "lb", "lbs", "oz", "ml", "mL", "l", "L", "ms",
     "s", "sec", "min", "h", "hr", "hrs", "day", "days", "yr", "yrs", "year", "years", "km/h",
     "m/s", "mph", "Hz", "kHz", "kW", "kWh", "hp", "kcal", "ppm", "mmHg", "mg/dL", "kr", "zł",
 ];
+
+/// The fast path swaps a decimal comma for a point in a buffer of this many bytes.
+const LONGEST_SWAPPED: usize = 32;
 
 /// A number, and the unit or currency written beside it.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -28,10 +31,7 @@ pub(crate) fn parse(cell: &str, decimal: Decimal) -> Option<Number> {
     if let Some(value) = digits(cell, decimal) {
         return bare(value);
     }
-    let cell: Cow<str> = match cell.is_ascii() {
-        true => cell.into(),
-        false => cell.nfkc().map(|c| if "−–".contains(c) { '-' } else { c }).collect(),
-    };
+    let cell: Cow<str> = if cell.is_ascii() { cell.into() } else { plainly(cell).into() };
     let mut rest = cell.trim();
     if !rest.bytes().any(|byte| byte.is_ascii_digit()) {
         let word = rest.strip_prefix(['-', '+']).unwrap_or(rest);
@@ -72,7 +72,7 @@ pub(crate) fn leading(bytes: &[u8], decimal: Decimal) -> Option<(f64, usize)> {
     let (value, length) = match decimal {
         Decimal::Point => fast_float2::parse_partial::<f64, _>(bytes).ok()?,
         Decimal::Comma => {
-            let mut swapped = [0; 32];
+            let mut swapped = [0; LONGEST_SWAPPED];
             for (to, &from) in swapped.iter_mut().zip(bytes) {
                 match from {
                     b',' => *to = b'.',
@@ -88,8 +88,24 @@ pub(crate) fn leading(bytes: &[u8], decimal: Decimal) -> Option<(f64, usize)> {
 }
 
 fn digits(text: &str, decimal: Decimal) -> Option<f64> {
+    if decimal == Decimal::Comma && text.len() > LONGEST_SWAPPED && !text.contains('.') {
+        return digits(&text.replace(',', "."), Decimal::Point);
+    }
     let (value, length) = leading(text.as_bytes(), decimal)?;
     (length == text.len()).then_some(value)
+}
+
+/// Text with plain digits, spaces and minus signs. Raised digits stay raised: `2²` is not 22.
+fn plainly(text: &str) -> String {
+    let mut plain = String::new();
+    for c in text.chars() {
+        match c {
+            '−' | '–' => plain.push('-'),
+            _ if c.is_ascii() || (c.is_numeric() && !('０'..='９').contains(&c)) => plain.push(c),
+            _ => plain.extend(c.nfkc()),
+        }
+    }
+    plain
 }
 
 /// Takes out the marks between thousands, if they stand where such marks do.

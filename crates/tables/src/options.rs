@@ -80,7 +80,7 @@ impl Default for Limits {
 
 impl Limits {
     /// Tables pack to a tenth of their size or so; a file made to exhaust memory, to a thousandth.
-    const PACKING: u64 = 200;
+    const PACKING: u64 = 100;
     /// Up to this size, a file may be packed as tightly as it likes.
     const HARMLESS: u64 = 64 << 20;
 

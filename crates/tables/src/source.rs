@@ -122,6 +122,12 @@ impl Source {
     }
 }
 
+/// The text of a file that is no table, or of standard input for `-`, in whatever encoding and
+/// gzipped or not.
+pub fn read_text(path: impl AsRef<Path>, limits: &Limits) -> Result<String> {
+    Ok(decode(Source::open(path.as_ref(), *limits)?.read_all(true)?))
+}
+
 fn peek(mut reader: Reader) -> io::Result<(Vec<u8>, Reader)> {
     let mut head = Vec::new();
     reader.by_ref().take(8).read_to_end(&mut head)?;

@@ -100,10 +100,17 @@ pub fn write_npy<T: NpyNumber>(
     shape: &[usize],
 ) -> io::Result<()> {
     let count = shape.iter().try_fold(1usize, |count, &axis| count.checked_mul(axis));
-    if count != Some(values.len()) || shape.len() > 64 {
+    if count != Some(values.len()) {
         let problem = format!("{} values do not make an array of shape {shape:?}", values.len());
         return Err(io::Error::new(io::ErrorKind::InvalidInput, problem));
     }
+    write_npy_header::<T>(&mut out, shape)?;
+    write_npy_values(&mut out, values)?;
+    out.flush()
+}
+
+/// Starts an array that is written in pieces, by [`write_npy_values`].
+pub fn write_npy_header<T: NpyNumber>(mut out: impl Write, shape: &[usize]) -> io::Result<()> {
     let order = if cfg!(target_endian = "little") { '<' } else { '>' };
     let axes: String = shape.iter().map(|axis| format!("{axis}, ")).collect();
     let (kind, size) = (T::KIND, size_of::<T>());
@@ -111,8 +118,12 @@ pub fn write_npy<T: NpyNumber>(
         format!("{{'descr': '{order}{kind}{size}', 'fortran_order': False, 'shape': ({axes}), }}");
     // The values start at a multiple of 64 bytes, after 10 of preamble and a header that ends a line.
     let length = (10 + header.len() + 1).next_multiple_of(64) - 10;
-    out.write_all(&[MAGIC, &[1, 0], &(length as u16).to_le_bytes()].concat())?;
-    out.write_all(format!("{header:<0$}\n", length - 1).as_bytes())?;
-    out.write_all(bytemuck::cast_slice(values))?;
-    out.flush()
+    let stated = u16::try_from(length).map_err(io::Error::other)?;
+    out.write_all(&[MAGIC, &[1, 0], &stated.to_le_bytes()].concat())?;
+    out.write_all(format!("{header:<0$}\n", length - 1).as_bytes())
+}
+
+/// Writes the next values of an array that [`write_npy_header`] started.
+pub fn write_npy_values<T: NpyNumber>(mut out: impl Write, values: &[T]) -> io::Result<()> {
+    out.write_all(bytemuck::cast_slice(values))
 }

@@ -146,7 +146,7 @@ impl Recipe {
             point = rest;
             match feature.coding {
                 Coding::Number { centre, spread, .. } => {
-                    Value::Number(ColumnScale { centre, spread }.restore(own[0]))
+                    Value::Number(unscaled(ColumnScale { centre, spread }, own[0]))
                 }
                 Coding::Categories { ref names, .. } => {
                     let present = (0..own.len()).rev().filter(|&at| own[at] > 0.0);
@@ -174,6 +174,18 @@ impl Recipe {
             Metric::Chebyshev => 1.0,
         }
     }
+}
+
+/// Undoes scaling, and the rounding that came with it: 39.1 comes back as 39.1.
+fn unscaled(scale: ColumnScale, scaled: f64) -> f64 {
+    let value = scale.restore(scaled);
+    let size = value.abs().max(scale.centre.abs());
+    if scale == ColumnScale::NONE || !(1e-200..1e13).contains(&size) {
+        return value;
+    }
+    let places = (13.0 - size.log10().floor()) as usize;
+    let rounded: f64 = format!("{value:.places$}").parse().unwrap_or(value);
+    if (rounded - value).abs() <= 4.0 * f64::EPSILON * size { rounded + 0.0 } else { value }
 }
 
 fn fit_numbers(table: &Table, column: usize, rows: &[usize], scaling: Scaling) -> Coding {

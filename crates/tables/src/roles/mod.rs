@@ -16,7 +16,7 @@ use prelude::{Metric, Scaling, Targets};
 pub struct Choices {
     /// The column to predict (`--target`).
     pub target: Option<String>,
-    /// A table of one column that holds the targets instead (`--labels`).
+    /// A table that holds the targets instead (`--labels`): in its one column, or in `target`.
     pub labels: Option<Table>,
     /// The features, in order (`--use`). With none, all columns but those set aside.
     pub features: Vec<String>,

@@ -18,7 +18,13 @@ pub(super) fn target(
     if table.is_array() || columns().count() < 2 {
         return None;
     }
-    let last = columns().rfind(|&column| table.kind(column) != Kind::Empty)?;
+    // Remarks in the margin of a sheet are not its last column.
+    let in_margin = |column: usize| {
+        table.header().is_some_and(|header| header[column].is_empty())
+            && table.gaps(column) * 2 > table.rows()
+    };
+    let last =
+        columns().rfind(|&column| table.kind(column) != Kind::Empty && !in_margin(column))?;
     if used.contains(&last) {
         return None;
     }

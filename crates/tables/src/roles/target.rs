@@ -2,7 +2,7 @@
 
 use super::{Choices, Need, notes, plain};
 use crate::categories::Lookup;
-use crate::error::{counted, quoted};
+use crate::error::{counted, listed, quoted};
 use crate::number::written;
 use crate::summary::{all_whole, distinct, is_count};
 use crate::{Error, Result, Table};
@@ -25,7 +25,7 @@ pub enum Task {
 /// The answers that a model learns from.
 #[derive(Debug, Clone)]
 pub struct Target {
-    /// The name of their column, or `label` if they came in a file of their own.
+    /// The name of their column, or `label` if they came in a file with no header.
     pub name: String,
     /// Their column in the table, unless they came in a file of their own.
     pub column: Option<usize>,
@@ -44,11 +44,8 @@ pub(super) fn choose(
     notes: &mut Vec<String>,
 ) -> Result<Option<(Vec<usize>, Target)>> {
     let (holder, column, why) = match (&choices.target, &choices.labels) {
-        (Some(_), Some(_)) => {
-            return Err(Error::at(table.name(), "give --target or --labels, but not both."));
-        }
+        (name, Some(labels)) => (labels, labels_column(table, labels, name.as_deref())?, ""),
         (Some(name), None) => (table, table.find(name)?, ""),
-        (None, Some(labels)) => (labels, labels_column(table, labels)?, ""),
         (None, None) => match plain::target(table, used, open, choices.need) {
             Some((column, why)) => (table, column, why),
             None if choices.need == Need::Target => return Err(plain::ask(table, used, open)),
@@ -56,8 +53,14 @@ pub(super) fn choose(
         },
     };
     let in_table = choices.labels.is_none();
-    let name = if in_table { table.names()[column].clone() } else { "label".into() };
-    let shown = if in_table { quoted(&name) } else { format!("in {}", quoted(holder.name())) };
+    let name = match holder.header() {
+        None if !in_table && holder.width() == 1 => "label".into(),
+        _ => holder.names()[column].clone(),
+    };
+    let shown = match in_table {
+        true => quoted(&name),
+        false => format!("{} in {}", quoted(&name), quoted(holder.name())),
+    };
     let (task, reason) = match choices.task {
         Some(task) => (task, "as asked".into()),
         None => task_of(holder, column, choices.need)?,
@@ -85,16 +88,22 @@ pub(super) fn choose(
     Ok(Some((rows, Target { name, column: in_table.then_some(column), task, values })))
 }
 
-fn labels_column(table: &Table, labels: &Table) -> Result<usize> {
-    let problem = if labels.width() != 1 {
-        format!("it has {} columns, but labels come in one. Save one for each row.", labels.width())
-    } else if labels.rows() != table.rows() {
-        let (found, wanted) = (counted(labels.rows(), "label"), counted(table.rows(), "row"));
-        format!("it has {found}, but {} has {wanted}. Save one for each row.", table.name())
-    } else {
-        return Ok(0);
-    };
-    Err(Error::at(labels.name(), problem))
+/// The column of a file of labels, which has a row for each of the table's.
+fn labels_column(table: &Table, labels: &Table, name: Option<&str>) -> Result<usize> {
+    if labels.rows() != table.rows() {
+        let (found, wanted) = (counted(labels.rows(), "row"), counted(table.rows(), "row"));
+        let problem = format!("it has {found} of labels, but {} has {wanted}.", table.name());
+        return Err(Error::at(labels.name(), problem + " Give a label for each row."));
+    }
+    match name {
+        _ if labels.width() == 1 => Ok(0),
+        Some(name) => labels.find(name),
+        None => {
+            let names = listed(labels.names().iter().map(|name| quoted(name)));
+            let problem = format!("which column holds the labels? Give --target one of {names}.");
+            Err(Error::at(labels.name(), problem))
+        }
+    }
 }
 
 /// The task that a target's values point to, and why.
@@ -181,7 +190,7 @@ impl Target {
     ) -> Result<(Vec<usize>, Targets)> {
         let by_place = training.header().is_none() || test.header().is_none();
         let (holder, column) = match (labels, self.column) {
-            (Some(labels), _) => (labels, labels_column(test, labels)?),
+            (Some(labels), _) => (labels, labels_column(test, labels, Some(&self.name))?),
             (None, Some(column)) if by_place && test.width() == training.width() => (test, column),
             (None, Some(_)) if !by_place => {
                 (test, test.by_name()(&self.name).ok_or_else(|| test.no_column(&self.name))?)

@@ -69,19 +69,14 @@ fn settle(
     if find(&|tally| tally.foreign.first).is_some() {
         return Ok(Some(tried.other()));
     }
+    let (comma, point) = (find(&|tally| tally.doubtful_comma), find(&|tally| tally.doubtful_point));
     // Where the comma is the decimal mark, programs separate cells by semicolons or tabs.
     let point_is_usual = !matches!(layout.dialect.separator, b';' | b'\t');
-    let doubtful = |tally: &Tally| tally.ambiguous;
-    let Some(any) = find(&doubtful) else { return Ok(None) };
-    let with_comma = columns.iter().enumerate().find_map(|(column, numbers)| {
-        let row = numbers.tally.ambiguous?;
-        let has_comma = layout.dialect.values(records[row].of(text))[column].contains(',');
-        has_comma.then(|| find(&|tally| std::ptr::eq(tally, &numbers.tally).then_some(row)))?
-    });
-    if point_is_usual && with_comma.is_none() {
-        return Ok(Some(Decimal::Point));
-    }
-    let (place, cell) = with_comma.unwrap_or(any);
+    let (place, cell) = match (comma, point) {
+        (None, None) => return Ok(None),
+        (None, Some(_)) if point_is_usual => return Ok(Some(Decimal::Point)),
+        (Some(doubtful), _) | (_, Some(doubtful)) => doubtful,
+    };
     let problem = format!(
         "the mark in {cell} could be a decimal mark or could mark thousands, and no other number \
          shows which. Give --decimal point (as in 1,234.5) or --decimal comma (as in 1.234,5)."

@@ -4,9 +4,7 @@ use super::numbers::{Numbers, Tally, block_rows};
 use super::{Dialect, Layout, Record};
 use crate::Decimal;
 use crate::categories::{Categories, Spellings};
-use crate::number;
 use crate::table::Heading;
-use crate::words::trimmed;
 use rayon::prelude::*;
 use std::borrow::Cow;
 use std::sync::OnceLock;
@@ -63,12 +61,13 @@ impl Grid {
 
     /// Drops the columns with no name and no value, which spreadsheets leave at the edges.
     pub(super) fn drop_empty_columns(&mut self, heading: &mut Heading) {
-        let is_empty = |column: usize| {
+        let is_empty = |(column, first): (usize, Cow<str>)| {
             heading.written[column].is_empty()
                 && self.gaps(column) == self.rows()
-                && self.cell(0, column).trim().is_empty()
+                && first.trim().is_empty()
         };
-        let keep: Vec<bool> = (0..self.columns.len()).map(|column| !is_empty(column)).collect();
+        let first_row = self.cells(0, 0..self.columns.len()).enumerate();
+        let keep: Vec<bool> = first_row.map(|cell| !is_empty(cell)).collect();
         if keep.contains(&true) {
             self.columns.retain(|column| keep[column.field]);
             heading.retain(&keep);
@@ -131,7 +130,7 @@ impl Grid {
 
     /// The unit that is written beside a column's numbers.
     pub fn unit(&self, column: usize) -> Option<&'static str> {
-        self.columns[column].tally.unit.filter(|_| self.is_numeric(column))
+        self.columns[column].tally.unit.map(|(unit, _)| unit).filter(|_| self.is_numeric(column))
     }
 
     /// A column as numbers, with NaN for gaps and words alike.
@@ -144,7 +143,7 @@ impl Grid {
 
     /// The first row that keeps a column from being numbers and gaps, and what is wrong with it.
     pub fn fault(&self, column: usize) -> Option<(usize, String)> {
-        let Column { tally, values, .. } = &self.columns[column];
+        let tally = &self.columns[column].tally;
         if let Some(row) = tally.words.first {
             let problem = match tally.foreign.first == Some(row) {
                 true => format!(
@@ -160,15 +159,9 @@ impl Grid {
         if let Some(row) = tally.huge {
             return Some((row, "is too large to measure a distance by. Correct it".into()));
         }
-        let unit = tally.unit?;
+        let (unit, _) = tally.unit?;
         // Beside 12%, a bare 0.5 could be a half or a half of one per cent.
-        let is_bare = |&row: &usize| {
-            let number = || number::parse(trimmed(&self.cell(row, column)), self.decimal);
-            values[row].abs() > 0.0 && number().is_some_and(|number| number.unit.is_none())
-        };
-        let some_bare = unit == "%" && tally.with_unit.count + tally.gaps < self.rows();
-        let bare = || some_bare.then(|| (0..self.rows()).find(is_bare))?;
-        let row = tally.other_unit.or_else(bare)?;
+        let row = tally.other_unit.or(tally.bare.filter(|_| unit == "%"))?;
         Some((row, format!("is not in {unit}, as others are. Write them all in one unit")))
     }
 

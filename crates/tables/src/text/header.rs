@@ -142,8 +142,10 @@ impl<'a> Sample<'a> {
 
     /// How many of a row's words come again further down their columns, as categories do.
     fn recurring(&self, row: usize) -> usize {
-        let below = || self.rows[row + 1..].iter().filter(|other| **other != self.rows[row]);
-        let recurs = |&(column, word): &(usize, &str)| below().any(|r| cell(r, column) == word);
+        let below: Vec<_> =
+            self.rows[row + 1..].iter().filter(|it| **it != self.rows[row]).collect();
+        let recurs =
+            |&(column, word): &(usize, &str)| below.iter().any(|it| cell(it, column) == word);
         self.cells(row, false).filter(recurs).count()
     }
 
@@ -224,9 +226,10 @@ impl<'a> Sample<'a> {
         let steps_by = |step: f64| numbers.windows(2).all(|pair| pair[1] - pair[0] == step);
         let even = numbers[1] > numbers[0] && steps_by(numbers[1] - numbers[0]);
         let digits_only = |cell: &str| cell.bytes().all(|byte| byte.is_ascii_digit());
-        let whole = self.cells(row, true).all(|(_, cell)| digits_only(cell));
-        let fractions_below = self.cells(row, true).all(|(column, _)| {
-            below.iter().filter(|r| digits_only(cell(r, column))).count() * 2 < below.len()
+        let numbered = || self.cells(row, true).filter(|(_, cell)| is_value(cell));
+        let whole = numbered().all(|(_, cell)| digits_only(cell));
+        let fractions_below = numbered().all(|(column, _)| {
+            below.iter().filter(|it| digits_only(cell(it, column))).count() * 2 < below.len()
         });
         let has_word = self.cells(row, false).next().is_some()
             || self.values_and_words(row).1 > 0

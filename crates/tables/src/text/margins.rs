@@ -76,6 +76,12 @@ fn is_footer(layout: &Layout, text: &str, record: &Record, above: &[Record]) -> 
     let filled: Vec<usize> = (0..cells.len()).filter(|&at| !cells[at].is_empty()).collect();
     let Some(&column) = filled.first() else { return false };
     let first = &*cells[column];
+    let set_apart = above.iter().rev().take(FOOTER_ROWS).any(|it| dialect.is_blank(it.of(text)));
+    // A lone cell below and beside the table, under no name.
+    let unnamed = layout.heading.written.get(column).is_none_or(String::is_empty);
+    if set_apart && unnamed && filled.len() == 1 && column >= layout.required.max(1) {
+        return true;
+    }
     if width < 2 || above.is_empty() || is_gap(first) || is_number(first) {
         return false;
     }
@@ -96,12 +102,12 @@ fn is_footer(layout: &Layout, text: &str, record: &Record, above: &[Record]) -> 
 
     // `average` may be a grade, and a lone word a row with the rest left blank.
     let cell = |record: &Record| dialect.cells(record.of(text)).nth(column).map(|it| folded(&it));
-    let others: Vec<String> = above.iter().rev().take(1000).filter_map(cell).collect();
+    let rows = above.iter().rev().filter(|it| !dialect.is_blank(it.of(text)));
+    let others: Vec<String> = rows.take(1000).filter_map(cell).collect();
     if others.contains(&folded(first)) {
         return false;
     }
     let among_numbers = others.iter().filter(|other| is_number(other)).count() * 2 > others.len();
-    let set_apart = above.iter().rev().take(FOOTER_ROWS).any(|it| dialect.is_blank(it.of(text)));
     if total {
         let sum = !["average", "avg", "mean", "median"].contains(&words[0].as_str());
         let rest_numbers = filled[1..].iter().all(|&at| is_number(&cells[at]));

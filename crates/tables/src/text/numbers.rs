@@ -37,13 +37,16 @@ pub(super) struct Tally {
     pub foreign: Seen,
     /// A number that can be read under this decimal mark alone.
     pub proof: Option<usize>,
-    /// A number that has another value under the other mark.
-    pub ambiguous: Option<usize>,
+    /// A number such as `1.234`, which has another value under the other mark.
+    pub doubtful_point: Option<usize>,
+    /// The same, with a comma.
+    pub doubtful_comma: Option<usize>,
     /// Infinity, or a number too large to square.
     pub huge: Option<usize>,
-    /// The first unit written beside a number, and the cells that have it.
-    pub unit: Option<&'static str>,
-    pub with_unit: Seen,
+    /// The first unit written beside a number, and its row.
+    pub unit: Option<(&'static str, usize)>,
+    /// A number other than zero with no unit.
+    pub bare: Option<usize>,
     /// A number with a different unit.
     pub other_unit: Option<usize>,
 }
@@ -57,7 +60,10 @@ impl Tally {
             if value.abs() > Points::LARGEST {
                 self.huge.get_or_insert(row);
             }
-            self.add_unit(unit, Seen { count: 1, first: Some(row) });
+            match unit {
+                Some(unit) => self.add_unit((unit, row)),
+                None => self.add_bare(value, row),
+            }
             self.weigh(cell, row, decimal);
             return value;
         } else {
@@ -69,11 +75,16 @@ impl Tally {
         f64::NAN
     }
 
-    fn add_unit(&mut self, unit: Option<&'static str>, cells: Seen) {
-        match unit {
-            None => {}
-            Some(unit) if *self.unit.get_or_insert(unit) == unit => self.with_unit.merge(cells),
-            Some(_) => self.other_unit = self.other_unit.or(cells.first),
+    fn add_unit(&mut self, (unit, row): (&'static str, usize)) {
+        if self.unit.get_or_insert((unit, row)).0 != unit {
+            self.other_unit.get_or_insert(row);
+        }
+    }
+
+    #[inline]
+    fn add_bare(&mut self, value: f64, row: usize) {
+        if self.bare.is_none() && value != 0.0 {
+            self.bare = Some(row);
         }
     }
 
@@ -83,7 +94,10 @@ impl Tally {
         if self.proof.is_none() && has_mark(cell) {
             match number::parse(cell, decimal.other()) {
                 None => self.proof = Some(row),
-                Some(_) => self.ambiguous = self.ambiguous.or(Some(row)),
+                Some(_) if cell.contains(',') => {
+                    self.doubtful_comma = self.doubtful_comma.or(Some(row))
+                }
+                Some(_) => self.doubtful_point = self.doubtful_point.or(Some(row)),
             }
         }
     }
@@ -93,9 +107,11 @@ impl Tally {
         self.words.merge(later.words);
         self.foreign.merge(later.foreign);
         self.proof = self.proof.or(later.proof);
-        self.ambiguous = self.ambiguous.or(later.ambiguous);
+        self.doubtful_point = self.doubtful_point.or(later.doubtful_point);
+        self.doubtful_comma = self.doubtful_comma.or(later.doubtful_comma);
+        self.bare = self.bare.or(later.bare);
         self.huge = self.huge.or(later.huge);
-        self.add_unit(later.unit, later.with_unit);
+        later.unit.into_iter().for_each(|unit| self.add_unit(unit));
         self.other_unit = self.other_unit.or(later.other_unit);
     }
 }
@@ -179,6 +195,7 @@ fn read_row<'a>(
             if tally.proof.is_none() {
                 tally.weigh(&record[start..start + length], row, decimal);
             }
+            tally.add_bare(value, row);
             (*slot, at) = (value, start + length + 1);
         } else {
             let (cell, end) = dialect.cell(record, start);

@@ -1,0 +1,88 @@
+//! Which rows are names, which are data, and which are neither.
+
+use crate::*;
+
+#[test]
+fn headers_are_told_from_data() {
+    let cases: [(&str, Option<&str>, usize); 24] = [
+        ("5.1,3.5,setosa|4.9,3.0,setosa", None, 2),
+        ("1,2|3,4|5,6", None, 3),
+        ("0,1,2|1,2,3|2,3,4", None, 3),
+        ("1,2,3,A|4,5,6,B|7,8,9,B", None, 3),
+        ("?,1,A|2,3,A|4,5,B", None, 3),
+        ("red,round,A|red,long,B|green,round,A", None, 3),
+        ("1.5,2", None, 1),
+        ("A,1|B,2|C,3", None, 3),
+        ("2024-01-31,1|2024-02-01,2", None, 2),
+        ("x|1700000003", Some("x"), 1),
+        ("x,y|1,zebra|4,ant", Some("x,y"), 2),
+        ("colour,y|red,A|green,B", Some("colour,y"), 2),
+        ("note,Colour|hi, Blue ", Some("note,Colour"), 1),
+        ("x,y|NA,A|NA,A|1,B|2,B", Some("x,y"), 4),
+        ("m,g|1,2|3,4", Some("m,g"), 2),
+        ("x,y|cm,kg|1,2|3,4", Some("x,y"), 2),
+        ("0,1,2|0.5,1.5,2.5|1.5,0.5,3.5", Some("0,1,2"), 2),
+        ("0,1,label|0.5,1.5,1|1.5,0.5,0|1.5,0.5,0", Some("0,1,label"), 3),
+        ("country,2019,2020|Chad,5,6|Peru,7,8", Some("country,2019,2020"), 2),
+        (",x|0,1.5|1,2.5", Some(",x"), 2),
+        ("#,x|1,1.5|2,2.5", Some("#,x"), 2),
+        ("# x y|1 2|3 4", Some("x,y"), 2),
+        ("# made: today|1 2|3 4", None, 2),
+        ("\"x\" \"y\"|\"1\" 1.5 2|\"2\" 2.5 3", Some(",x,y"), 2),
+    ];
+    for (text, header, rows) in cases {
+        let table = read(text.replace('|', "\n"));
+        let found = table.header().map(|names| names.join(","));
+        assert_eq!((found.as_deref(), table.rows()), (header, rows), "{text}");
+    }
+}
+
+#[test]
+fn the_user_can_say() {
+    let with = |header| Options { header: Some(header), ..Options::default() };
+    assert_eq!(open("1,5\n3,4\n", &with(true)).unwrap().names(), ["1", "5"]);
+    assert_eq!(open("red,A\nblue,B\n", &with(false)).unwrap().rows(), 2);
+    let known = Options { known_names: vec!["400".into(), "730".into()], ..Options::default() };
+    assert_eq!(open("730,400\n3,4\n", &known).unwrap().rows(), 1);
+    let colons = Options { separator: Some(':'), ..Options::default() };
+    assert_eq!(open("a:b\n1:2\n", &colons).unwrap().names(), ["a", "b"]);
+}
+
+#[test]
+fn a_bad_first_row_is_not_taken_for_units() {
+    for first in ["about 7,A", "m,A", "about 7,C"] {
+        let text =
+            lines(&format!("x,y\n{first}"), 20, |row| format!("{row}.5,{}", ["A", "B"][row % 2]));
+        refused(data(text, &Choices::default()), &["line 2", "not a number"]);
+    }
+}
+
+#[test]
+fn a_last_row_of_data_is_not_taken_for_a_footer() {
+    for last in ["average,3,4", "good,,", "Zed,,", "total recall,1,2"] {
+        assert_eq!(read(format!("grade,a,b\ngood,1,2\npoor,2,3\n{last}\n")).rows(), 3, "{last}");
+    }
+    let table = read("grade,a,b\ngood,1,2\npoor,2,3\nTotal,3,5\n");
+    assert_eq!(table.rows(), 2);
+    noted(table.notes(), "Skipped line 4");
+    assert_eq!(read("colour,x\n#ff0000,1\n#00ff00,2\n#0000ff,3\n").rows(), 3);
+}
+
+#[test]
+fn blank_and_repeated_names_are_made_different() {
+    let table = read("x,,x,X,x (2)\n1,2,3,4,5\n");
+    assert_eq!(table.names(), ["x", "column 2", "x (2)", "X", "x (2) (2)"]);
+    assert_eq!(table.header().unwrap(), ["x", "", "x", "X", "x (2)"]);
+    assert_eq!((table.find("x").unwrap(), table.find("X").unwrap()), (0, 3));
+}
+
+#[test]
+fn columns_are_found_by_name_or_number() {
+    let table = read(PENGUINS);
+    for wanted in ["body_mass_g", " BODY_MASS_G", "Body Mass (g)", "6"] {
+        assert_eq!(table.find(wanted).unwrap(), 5);
+    }
+    refused(table.find("speceis"), &["speceis", "Did you mean \"species\""]);
+    refused(table.find("9"), &["no column", "\"island\""]);
+    refused(read("1,2\n3,4\n").find("0"), &["no header", "from 1"]);
+}
