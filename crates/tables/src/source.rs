@@ -42,7 +42,7 @@ impl Source {
         Self::new(name.into(), Box::new(Cursor::new(bytes)), None, limits)
     }
 
-    fn new(
+    pub fn new(
         name: String,
         reader: Reader,
         mut file: Option<(PathBuf, u64)>,

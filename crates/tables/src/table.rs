@@ -100,6 +100,15 @@ impl Table {
         formats::read(Source::from_bytes(name, bytes, options.limits)?, options)
     }
 
+    /// Reads a stream, such as a pipe whose first bytes have been looked at.
+    pub fn from_reader(
+        name: &str,
+        reader: impl std::io::Read + Send + 'static,
+        options: &Options,
+    ) -> Result<Self> {
+        formats::read(Source::new(name.into(), Box::new(reader), None, options.limits)?, options)
+    }
+
     pub(crate) fn new(heading: Heading, body: Body, limits: Limits) -> Self {
         Self(Arc::new(Inner { heading, body, limits }))
     }
@@ -254,7 +263,8 @@ impl Table {
         self.0.limits
     }
 
-    pub(crate) fn is_typed(&self) -> bool {
+    /// Whether its one row was typed on the command line, and so has no line number.
+    pub fn is_typed(&self) -> bool {
         self.0.heading.is_typed
     }
 

@@ -1,0 +1,84 @@
+//! Phrases that several reports share.
+
+use report::Report;
+use report::number::{list, num, percent, whole};
+use serde::Serialize;
+use tables::{Task, Value};
+
+/// A table in a report shows at most this many of the user's columns.
+pub const MOST_COLUMNS: usize = 10;
+/// A table in a report shows at most this many classes, clusters or columns as rows.
+pub const MOST_ROWS: usize = 40;
+
+/// A choice by the word that names it in a flag and in the model file.
+pub fn name(choice: &impl Serialize) -> String {
+    match serde_json::to_value(choice) {
+        Ok(serde_json::Value::String(name)) => name,
+        Ok(serde_json::Value::Object(parts)) => parts.keys().cloned().collect(),
+        _ => String::new(),
+    }
+}
+
+pub fn task_name(task: Task) -> &'static str {
+    match task {
+        Task::Classify => "classify",
+        Task::Regress => "regress",
+    }
+}
+
+/// The first few items in a sentence, then how many more there are.
+pub fn few(items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
+    let more = items.len().checked_sub(most).filter(|&more| more > 0);
+    list(items.take(most).chain(more.map(|more| format!("{} more", whole(more)))))
+}
+
+/// A user's text, cut short enough for a cell.
+pub fn short(text: &str) -> String {
+    cut(text, 30)
+}
+
+pub fn cut(text: &str, most: usize) -> String {
+    match text.chars().nth(most) {
+        Some(_) => text.chars().take(most - 3).chain("...".chars()).collect(),
+        None => text.into(),
+    }
+}
+
+/// A value that was worked out, such as a mean, in its column's own units.
+pub fn rounded(value: &Value) -> String {
+    match value {
+        Value::Number(number) => num(*number),
+        other => exact(other),
+    }
+}
+
+/// A value that came from a file, with all of its digits.
+pub fn exact(value: &Value) -> String {
+    match value {
+        // An array of f32 holds 0.1 as 0.10000000149011612, which its owner would not know.
+        Value::Number(number) if f64::from(*number as f32) == *number && number.fract() != 0.0 => {
+            format!("{:?}", *number as f32)
+        }
+        Value::Number(number) => format!("{number:?}").trim_end_matches(".0").into(),
+        Value::Category(name) => short(name),
+        Value::Gap => "?".into(),
+    }
+}
+
+pub fn json(value: &Value) -> serde_json::Value {
+    match value {
+        Value::Number(number) => (*number).into(),
+        Value::Category(name) => name.as_str().into(),
+        Value::Gap => serde_json::Value::Null,
+    }
+}
+
+/// Owns up to an approximate search. An exact one has no recall.
+pub fn add_recall(report: &mut Report, recall: Option<f64>) {
+    if let Some(recall) = recall {
+        report.field("recall", recall).text(format!(
+            "The search was approximate: on a sample, it found {} of the true neighbours.",
+            percent(recall)
+        ));
+    }
+}
