@@ -65,6 +65,18 @@ fn a_wall_through_the_nodes_is_no_region_of_ties() {
 }
 
 #[test]
+fn a_straight_wall_between_sure_regions_has_no_steps() {
+    let wall = |x: f64| 0.4 + 0.11 * x;
+    let map = map(50, |[x, y]| f64::from(y < wall(x)));
+    // A step would stray by half a cell, which is 0.01.
+    for (side, blue) in [(-0.006, true), (0.006, false)] {
+        let along: [Point; 40] =
+            std::array::from_fn(|i| 0.3 + 0.01 * i as f64).map(|x| [x, wall(x) + side]);
+        assert!(colours(&map, along).iter().all(|colour| (colour[2] > colour[0]) == blue));
+    }
+}
+
+#[test]
 fn equal_axes_make_a_unit_as_long_across_as_up() {
     for corner in [[1.0, 1.0], [3.0, 2.0], [100.0, 1.0], [1.0, 100.0]] {
         let frame = figure(Layer::points([[0.0, 0.0], corner])).equal().draw().frame;
@@ -89,6 +101,7 @@ fn ticks_are_round_and_all_differ() {
         ticks(Axis::new(""), [2000.1, 2000.5]),
         ["2000.1", "2000.2", "2000.3", "2000.4", "2000.5"]
     );
+    assert_eq!(ticks(Axis::log(""), [1.5, 600.0]), ["3", "10", "30", "100", "300"]);
     assert_eq!(ticks(Axis::new(""), [0.0, 3e-20]).len(), 7);
 }
 

@@ -21,7 +21,7 @@
  *
  * @typedef {{ends: Point, log: boolean}} Scale
  * @typedef {{left: number, top: number, width: number, height: number, x: Scale, y: Scale}} Frame
- * @typedef {{kind: "drag" | "place" | "edit", setting: string, at: Point[], classes: number[], values: Point[]}} Handles
+ * @typedef {{kind: "drag" | "place" | "edit", setting: string, label: string | null, at: Point[], classes: number[], values: Point[]}} Handles
  * @typedef {{id: string, svg: string, digest: string, small: boolean, frame: Frame, classes: string[], handles: Handles[]}} Panel
  *
  * @typedef {object} View One run of a lesson.

@@ -26,7 +26,7 @@ export class Experiment {
   /** When each unanswered request was sent. @type {Map<number, number>} */
   #waiting = new Map();
   #retry = 0;
-  #address = { timer: 0, recent: 0 };
+  #pause = 0;
 
   /** @param {Lesson} lesson */
   constructor(lesson) {
@@ -86,18 +86,11 @@ export class Experiment {
     return this.#settings.toString().replace(/%(2C|3A|3B)/g, decodeURIComponent);
   }
 
-  /** Browsers ignore a page that rewrites its address too often, so a long drag writes it at the end. */
+  /** Rewriting the address costs a browser as much as drawing a map, so it waits for a pause. */
   #writeAddress() {
-    const address = this.#address;
-    const write = () => history.replaceState(null, "", `/${this.lesson.name}?${this.#query()}`.replace(/\?$/, ""));
-    clearTimeout(address.timer);
-    if (address.recent < 25) {
-      write();
-      address.recent += 1;
-      setTimeout(() => (address.recent -= 1), 10_000);
-    } else {
-      address.timer = window.setTimeout(write, 300);
-    }
+    const address = `/${this.lesson.name}?${this.#query()}`.replace(/\?$/, "");
+    clearTimeout(this.#pause);
+    this.#pause = window.setTimeout(() => history.replaceState(null, "", address), 120);
   }
 
   /** Asks for the latest settings only: those that a slider passed while a run was under way are skipped. */
@@ -112,11 +105,14 @@ export class Experiment {
     const [turn, query] = [this.#latest, this.#query()];
     this.#sent = turn;
     this.#waiting.set(turn, performance.now());
+    const slow = setTimeout(() => part("stage").classList.toggle("slow", turn > this.#shown), HEAD_START);
     const outcome = await getView(this.lesson.name, query).catch((/** @type {Error} */ error) => error);
+    clearTimeout(slow);
     this.#waiting.delete(turn);
     this.#send();
     if (turn < this.#shown) return;
     this.#shown = turn;
+    part("stage").classList.remove("slow");
 
     const current = turn === this.#latest;
     if (!(outcome instanceof Error)) {

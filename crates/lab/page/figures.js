@@ -1,7 +1,8 @@
 // The figures and the words between them, as the server drew and wrote them.
 
 import { arrange, button, fill, make, part } from "./dom.js";
-import { Hand, Tools } from "./handles.js";
+import { Hand } from "./hand.js";
+import { Tools } from "./tools.js";
 
 /**
  * @import { Panel } from "./api.js"
@@ -31,7 +32,6 @@ export function addFigures(experiment) {
     const figure = built.get(panel.id) ?? build(panel.id);
     built.set(panel.id, figure);
     fill(figure.picture, panel.svg);
-    figure.element.classList.toggle("lead", !panel.small);
     figure.hand.show(panel, current);
     return figure.element;
   };
@@ -40,6 +40,8 @@ export function addFigures(experiment) {
 
   experiment.onView.push((view, current) => {
     arrange(part("figures"), view.figures.map((panel) => show(panel, current)));
+    part("figures").classList.toggle("led", view.figures.some(({ small }) => !small));
+    part("figures").dataset.count = String(view.figures.length);
     const body = view.body.flatMap(({ html, figures }, i) => {
       const [words, row] = (passages[i] ??= [make("div", {}), make("div", { className: "gallery" })]);
       fill(words, html);

@@ -55,6 +55,7 @@ export function addReader(lesson, experiment) {
   /** @param {boolean} shown */
   const reveal = (shown) => {
     part("reader").hidden = !shown;
+    part("lesson").classList.toggle("textless", !shown);
     press(part("toggle-reader"), shown);
     localStorage.setItem("text", shown ? "shown" : "hidden");
   };

@@ -19,7 +19,7 @@ const FILES: &[(&str, &[u8])] = files![
     "dom.js",
     "experiment.js",
     "figures.js",
-    "handles.js",
+    "hand.js",
     "icon.svg",
     "inter-licence.txt",
     "inter.woff2",
@@ -28,6 +28,7 @@ const FILES: &[(&str, &[u8])] = files![
     "main.js",
     "player.js",
     "reader.js",
+    "tools.js",
     "upload.js",
 ];
 

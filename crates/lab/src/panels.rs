@@ -24,6 +24,7 @@ pub struct Panel {
 struct Handles {
     #[serde(flatten)]
     binding: Binding,
+    label: Option<String>,
     /// Where each is drawn, to the nearest unit.
     at: Vec<[i32; 2]>,
     classes: Vec<usize>,
@@ -69,7 +70,13 @@ impl Panel {
                 .collect();
             let values =
                 if matches!(binding, Binding::Edit(_)) { Vec::new() } else { points.clone() };
-            Some(Handles { binding: binding.clone(), at, classes: layer.classes.clone(), values })
+            Some(Handles {
+                binding: binding.clone(),
+                label: layer.label.clone(),
+                at,
+                classes: layer.classes.clone(),
+                values,
+            })
         });
         let handles: Vec<Handles> = handles.collect();
         let classes = if handles.is_empty() { Vec::new() } else { figure.classes.clone() };

@@ -63,9 +63,13 @@ impl View {
             let figures = figures.iter().filter_map(figure).map(|figure| draw(figure, true));
             Passage { html: html::blocks(words), figures: figures.collect() }
         };
-        // The first figure leads, unless the second is one of its kind, to be compared with it.
-        let peers =
+        // The first figure leads, unless it is one of many or has a twin to be compared with.
+        let twins =
             matches!(figures[..], [a, b, ..] if a.equal && b.equal && (&a.x, &a.y) == (&b.x, &b.y));
+        let peers = twins || figures.len() > 3;
+        if peers {
+            figures.sort_by_key(|figure| !figure.equal);
+        }
         Self {
             command,
             step,

@@ -94,7 +94,7 @@ impl Scale {
         let mut ticks: Vec<(f64, String)> = if !axis.names.is_empty() {
             let named = axis.names.iter().enumerate().map(|(i, name)| (i as f64, name.clone()));
             named.step_by(axis.names.len().div_ceil(2 * most)).collect()
-        } else if self.log && self.length() > 2.5 {
+        } else if self.log && self.length() > 3.5 {
             let powers = round_values(self.ends, most, 1.0).0.into_iter();
             let name = |p: f64| {
                 if p < -3.0 || p > 4.0 {
@@ -106,8 +106,10 @@ impl Scale {
             powers.map(|power| (libm::exp10(power), name(power))).collect()
         } else if self.log && self.length() > 0.8 {
             let powers = self.ends[0].floor() as i32..=self.ends[1].ceil() as i32;
-            let values =
-                powers.flat_map(|power| [1.0, 2.0, 5.0].map(|m| m * libm::exp10(power.into())));
+            let multiples: &[f64] =
+                if self.length() > 2.3 { &[1.0, 3.0] } else { &[1.0, 2.0, 5.0] };
+            let values = powers
+                .flat_map(|power| multiples.iter().map(move |m| m * libm::exp10(power.into())));
             values.map(|value| (value, label(value, 1))).collect()
         } else {
             let least = if self.whole && high - low >= 2.0 { 1.0 } else { 0.0 };

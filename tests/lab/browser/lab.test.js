@@ -91,6 +91,7 @@ test("sliders move the map, the errors and the curve, and a link brings them bac
   assert.equal(await flag(page, "seed"), "4");
   await agrees(page);
 
+  await page.waitForURL(/seed=4/);
   const again = await lab.open(page.url());
   assert.equal(await picture(again), await picture(page));
   assert.equal(await slider(again, "overlap").inputValue(), "0.45");
@@ -213,6 +214,7 @@ test("a dropped table is explored in Boundary, KMeans and Polynomial", async () 
     await agrees(page, `${ROOT}/fixtures`);
   }
   const before = await picture(page);
+  await page.waitForURL(/x=flipper/);
   await page.reload();
   assert.equal(await picture(page), before);
 });

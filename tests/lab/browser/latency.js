@@ -13,7 +13,7 @@ async function time({ name, values }) {
   const stage = /** @type {HTMLElement} */ (document.getElementById("stage"));
   const times = [];
   for (const value of values) {
-    await new Promise((rested) => setTimeout(rested, 60));
+    await new Promise((rested) => setTimeout(rested, 200));
     const began = performance.now();
     slider.valueAsNumber = value;
     slider.dispatchEvent(new Event("input"));

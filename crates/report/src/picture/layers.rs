@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::lines::simplified;
 use super::palette::{self, MUTED, PAPER};
-use super::scene::{Form, Item, Style, Text, rectangle, simplified};
+use super::scene::{Form, Item, Style, Text, rectangle};
 use super::{Frame, font, marks, regions};
 use crate::scale::{cut, inside};
 use crate::{Figure, Ink, Layer, Mark, Point, Shape};
@@ -112,7 +113,7 @@ fn by_ink<T>(
 fn points(layer: &Layer, ink: Ink, points: &[Point], frame: &Frame) -> Vec<Item> {
     let mark = layer.mark.unwrap_or(Mark::Dot);
     // One point to a spot is all that can be seen, and it bounds the size of the file.
-    let spot = if points.len() > 20_000 { 2.0 } else { 1.0 };
+    let spot = if points.len() > 4000 { 2.0 } else { 1.0 };
     let columns = frame.width as usize + 1;
     let mut taken = vec![false; columns * (frame.height as usize + 1)];
     // A crowd is dealt into rounds, so that no class lies wholly on top of another.

@@ -5,6 +5,7 @@ mod axes;
 mod font;
 mod layers;
 mod legend;
+mod lines;
 mod marks;
 pub(crate) mod palette;
 mod png;

@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use contour::ContourBuilder;
 
 use super::Frame;
+use super::lines::{simplified, straightened};
 use super::palette::{self, MUTED, SOFT};
-use super::scene::{Item, Style, simplified};
+use super::scene::{Item, Style};
 use crate::grid::winner;
 use crate::{Grid, Ink, Point};
 
@@ -31,6 +32,8 @@ pub fn map(grid: &Grid, shares: &[f64], frame: &Frame) -> (Vec<Item>, bool) {
     let owners = owners(grid, &nodes);
     let present: BTreeSet<Option<usize>> = owners.iter().copied().collect();
     let (ties, few) = (present.contains(&None), present.len() <= MOST_SHADED);
+    // Shares that slope can be read between nodes. A count of votes only jumps, and is mostly level.
+    let sloping = nodes.windows(2).filter(|pair| pair[0] != pair[1]).count() > nodes.len() * 3 / 4;
 
     // An edge lies where two owners are equally strong. Shares place it between nodes, but they
     // are level all over a tie, so there only the owning counts.
@@ -46,7 +49,7 @@ pub fn map(grid: &Grid, shares: &[f64], frame: &Frame) -> (Vec<Item>, bool) {
         keep_top_two(&mut soft, &blurred(grid, &strength));
         keep_top_two(&mut sharp, &strength);
     }
-    let shades = if few { shades(grid, &nodes, &owners) } else { Vec::new() };
+    let shades = if few { shades(grid, &nodes, &owners, sloping) } else { Vec::new() };
 
     let (mut washes, mut regions) = (Vec::new(), Vec::new());
     for &owner in &present {
@@ -60,13 +63,15 @@ pub fn map(grid: &Grid, shares: &[f64], frame: &Frame) -> (Vec<Item>, bool) {
             for shade in &shades {
                 let both: Vec<f64> =
                     lead.iter().zip(shade).map(|(lead, &sure)| lead.min(sure)).collect();
-                washes
-                    .push(Item::Outlines(outlines(grid, &both, frame), Style::fill(colour, WASH)));
+                washes.push(Item::Outlines(
+                    outlines(grid, &both, sloping, frame),
+                    Style::fill(colour, WASH),
+                ));
             }
             Style::fill(colour, if shades.is_empty() { 3.2 * WASH } else { 1.5 * WASH })
                 .rim(SOFT, 0.8)
         });
-        regions.push(Item::Outlines(outlines(grid, &lead, frame), style));
+        regions.push(Item::Outlines(outlines(grid, &lead, sloping, frame), style));
     }
     washes.extend(regions);
     (washes, ties)
@@ -89,15 +94,12 @@ fn owners(grid: &Grid, nodes: &[&[f64]]) -> Vec<Option<usize>> {
 
 /// For each level of sureness, a field that is positive where it is reached. A map that is sure
 /// everywhere needs none.
-fn shades(grid: &Grid, nodes: &[&[f64]], owners: &[Option<usize>]) -> Vec<Vec<f64>> {
+fn shades(grid: &Grid, nodes: &[&[f64]], owners: &[Option<usize>], sloping: bool) -> Vec<Vec<f64>> {
     let sureness = |(shares, owner): (&&[f64], &Option<usize>)| {
         let even = 1.0 / shares.len().max(2) as f64;
         owner.map_or(1.0, |class| (shares[class] - even) / (1.0 - even))
     };
     let sureness: Vec<f64> = nodes.iter().zip(owners).map(sureness).collect();
-    // A share that slopes can be read between nodes. A count of votes only jumps, and is mostly level.
-    let sloping =
-        sureness.windows(2).filter(|pair| pair[0] != pair[1]).count() > sureness.len() * 3 / 4;
     let shade = |level: f64| {
         let above =
             |&sure: &f64| if sloping { sure - level } else { f64::from(sure >= level) - 0.5 };
@@ -129,7 +131,7 @@ pub fn contours(grid: &Grid, heights: &[f64], frame: &Frame) -> Vec<Item> {
             .iter()
             .map(|height| if height.is_finite() { level - height } else { -1e300 })
             .collect();
-        Item::Outlines(outlines(grid, &depths, frame), style)
+        Item::Outlines(outlines(grid, &depths, true, frame), style)
     };
     Grid::levels(heights, 14).into_iter().map(below).collect()
 }
@@ -163,19 +165,20 @@ fn blurred_and_turned(values: &[f64], columns: usize) -> Vec<f64> {
 }
 
 /// Marching squares. An outline that meets the grid's edge closes half a cell beyond it, out of sight.
-fn outlines(grid: &Grid, field: &[f64], frame: &Frame) -> Vec<Vec<Point>> {
+fn outlines(grid: &Grid, field: &[f64], sloping: bool, frame: &Frame) -> Vec<Vec<Point>> {
     let traced =
         ContourBuilder::new(grid.columns, grid.rows, true).lines(field, &[0.0]).unwrap_or_default();
     let along = |[low, high]: [f64; 2], at: f64, nodes: usize| {
         low + (high - low) * (at - 0.5) / (nodes - 1) as f64
     };
-    let place = |x, y| frame.place([along(grid.x, x, grid.columns), along(grid.y, y, grid.rows)]);
+    let place =
+        |[x, y]: Point| frame.place([along(grid.x, x, grid.columns), along(grid.y, y, grid.rows)]);
+    let outline = |ring: Vec<Point>| {
+        let ring = if sloping { ring } else { straightened(&ring) };
+        let places: Vec<Point> =
+            ring.into_iter().map(place).filter(|p| !(p[0] + p[1]).is_nan()).collect();
+        simplified(&places, 0.25)
+    };
     let rings = traced.iter().flat_map(|level| level.geometry().iter());
-    let rings = rings.map(|ring| {
-        ring.coords()
-            .map(|at| place(at.x, at.y))
-            .filter(|p| !(p[0] + p[1]).is_nan())
-            .collect::<Vec<_>>()
-    });
-    rings.map(|ring| simplified(&ring, 0.25)).collect()
+    rings.map(|ring| outline(ring.coords().map(|at| [at.x, at.y]).collect())).collect()
 }

@@ -97,33 +97,3 @@ impl Text {
 pub fn rectangle([a, b]: [Point; 2]) -> Vec<Point> {
     vec![a, [b[0], a[1]], b, [a[0], b[1]], a]
 }
-
-/// A line without the points that the eye would not miss, by Douglas and Peucker's rule.
-pub fn simplified(line: &[Point], tolerance: f64) -> Vec<Point> {
-    let Some(&first) = line.first() else { return Vec::new() };
-    let (mut kept, mut start) = (vec![first], 0);
-    // The line is taken in pieces, since on a zigzag the rule is quadratic in their length.
-    let mut ends: Vec<usize> = (1..line.len()).rev().step_by(256).collect();
-    while let Some(&end) = ends.last() {
-        let (a, b) = (line[start], line[end]);
-        let (dx, dy) = (b[0] - a[0], b[1] - a[1]);
-        let length = (dx * dx + dy * dy).max(1e-12);
-        let (mut farthest, mut worst) = (None, tolerance * tolerance);
-        for (i, p) in line.iter().enumerate().take(end).skip(start + 1) {
-            let t = (((p[0] - a[0]) * dx + (p[1] - a[1]) * dy) / length).clamp(0.0, 1.0);
-            let (ex, ey) = (p[0] - a[0] - t * dx, p[1] - a[1] - t * dy);
-            if ex * ex + ey * ey > worst {
-                (farthest, worst) = (Some(i), ex * ex + ey * ey);
-            }
-        }
-        match farthest {
-            Some(i) => ends.push(i),
-            None => {
-                kept.push(b);
-                start = end;
-                ends.pop();
-            }
-        }
-    }
-    kept
-}

@@ -1,10 +1,11 @@
 // Handling a figure's points by pointer or keyboard. Each gesture only rewrites a setting.
 
-import { button, complain, make, part, press } from "./dom.js";
+import { complain, make, part } from "./dom.js";
 
 /**
  * @import { Handles, Panel, Point, Scale } from "./api.js"
  * @import { Experiment } from "./experiment.js"
+ * @import { Tools } from "./tools.js"
  * @typedef {{layer: Handles, index: number}} Grip One point of a layer.
  */
 
@@ -13,51 +14,6 @@ const REACH = 14;
 
 /** @type {Record<string, Point | undefined>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-
-/** @type {Record<string, string>} */
-const HINTS = {
-  Move: "Drag a point on the figure.",
-  Add: "Click the figure to add a point.",
-  Relabel: "Click a point to give it the next class.",
-  Remove: "Click a point to remove it.",
-};
-
-/** The bar that says what a click on a figure does. */
-export class Tools {
-  tool = "Move";
-  classes = make("select", { "aria-label": "The class of added points" });
-  #hint = make("span", { className: "hint" });
-  #buttons = Object.keys(HINTS).map((tool) => button(tool, () => this.#choose(tool)));
-  #group = make("div", { className: "tabs" }, ...this.#buttons);
-  #showing = "";
-
-  constructor() {
-    const keys = make("span", { className: "keys", id: "keys" }, "Arrows move, Enter acts or lets go, N finds the next point.");
-    part("tools").append(this.#group, this.classes, this.#hint, keys);
-  }
-
-  /** Offers the tools that these figures allow. @param {Panel[]} panels */
-  show(panels) {
-    const kinds = new Set(panels.flatMap((panel) => panel.handles.map((layer) => layer.kind)));
-    const names = panels.find((panel) => panel.handles.some((layer) => layer.kind === "edit"))?.classes ?? [];
-    const showing = JSON.stringify([[...kinds], names]);
-    if (showing === this.#showing) return;
-    this.#showing = showing;
-    part("tools").hidden = kinds.size === 0;
-    this.#group.hidden = !kinds.has("edit") && !kinds.has("place");
-    this.#buttons[2].hidden = !kinds.has("edit");
-    this.classes.replaceChildren(...names.map((name) => new Option(name)));
-    this.#choose(this.#group.hidden ? "Move" : this.tool);
-  }
-
-  /** @param {string} tool */
-  #choose(tool) {
-    this.tool = part("figures").dataset.tool = tool;
-    for (const each of this.#buttons) press(each, each.textContent === tool);
-    this.classes.hidden = tool !== "Add" || this.classes.length === 0;
-    this.#hint.textContent = HINTS[tool];
-  }
-}
 
 /** The value that lies a share of the way along an axis, to no more digits than a hand can mean.
  * @param {Scale} scale @param {number} share */
@@ -104,10 +60,16 @@ export class Hand {
       if (!surface.hasPointerCapture(event.pointerId)) surface.classList.toggle("near", Boolean(this.#nearest()));
       else if (!pressed) this.#carry();
     };
-    surface.onlostpointercapture = surface.onblur = () => this.#hold(undefined);
+    surface.onlostpointercapture = () => this.#hold(undefined);
+    surface.onblur = () => {
+      part("tools").classList.remove("keyed");
+      this.#hold(undefined);
+    };
     surface.onfocus = () => {
+      if (!surface.matches(":focus-visible")) return;
+      part("tools").classList.add("keyed");
       // From the keyboard the first thing that can be dragged, such as the query, is in hand at once.
-      if (surface.matches(":focus-visible")) this.#visit(tools.tool === "Move" ? this.#grips()[0] : undefined, true);
+      this.#visit(tools.tool === "Move" ? this.#grips()[0] : undefined, true);
     };
     surface.onkeydown = (event) => this.#key(event);
   }
