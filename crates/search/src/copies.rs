@@ -1,5 +1,6 @@
 //! Finding equal rows, so that a heap of them can be searched as one point.
 
+use crate::kernels::prefetch;
 use crate::threads::Threads;
 use crate::{Level, Points, with_values};
 
@@ -13,7 +14,7 @@ pub struct Copies {
 impl Copies {
     /// Groups the rows that are equal in every column.
     pub fn find(points: &Points) -> Self {
-        Self::find_with(points, Threads::for_work(points.bytes() / 64))
+        Self::find_with(points, Threads::for_reading(points.bytes()))
     }
 
     pub(crate) fn find_with(points: &Points, threads: Threads) -> Self {
@@ -27,25 +28,28 @@ impl Copies {
         let equal = |a: usize, b: usize| with_values!(points.values(), all => all[a * width..][..width] == all[b * width..][..width]);
 
         // An open hash table of 6 bytes a row, a fraction of what a `HashMap` would take. A slot
-        // holds a group's number plus 1, and in the bits left over some more of its hash.
-        let mut slots = vec![0_u32; (rows + rows / 2 + 1).min(u32::MAX as usize)];
+        // holds a group's number, and in the bits left over some more of its hash.
+        const EMPTY: u32 = u32::MAX;
+        let size = (rows + rows / 2 + 1).min(u32::MAX as usize);
+        let slot_of = |hash: usize| ((u64::from(hash as u32) * size as u64) >> 32) as usize;
         let number = u32::MAX >> (rows as u32).leading_zeros();
-        let mut first_rows = Vec::with_capacity(rows);
-        for (row, entry) in group_of.iter_mut().enumerate() {
-            let hash = *entry as u64;
-            let mark = (hash >> 32) as u32 & !number;
-            let mut at = ((u64::from(hash as u32) * slots.len() as u64) >> 32) as usize;
-            *entry = loop {
-                if slots[at] == 0 {
-                    first_rows.push(row);
+        let (mut slots, mut first_rows) = (vec![EMPTY; size], Vec::with_capacity(rows));
+        for row in 0..rows {
+            if let Some(&later) = group_of.get(row + 16) {
+                prefetch(&slots[slot_of(later)..][..1]);
+            }
+            let mark = (group_of[row] as u64 >> 32) as u32 & !number;
+            let mut at = slot_of(group_of[row]);
+            group_of[row] = loop {
+                if slots[at] == EMPTY {
                     slots[at] = mark | first_rows.len() as u32;
-                    break first_rows.len() - 1;
+                    first_rows.push(row);
                 }
-                let group = (slots[at] & number) as usize - 1;
+                let group = (slots[at] & number) as usize;
                 if slots[at] & !number == mark && equal(first_rows[group], row) {
                     break group;
                 }
-                at = if at + 1 == slots.len() { 0 } else { at + 1 };
+                at = if at + 1 == size { 0 } else { at + 1 };
             };
         }
         first_rows.shrink_to_fit();

@@ -1,6 +1,7 @@
 //! Rows of numbers, kept in the type that they came in.
 
 use crate::kernels::prefetch;
+use crate::threads::Threads;
 use crate::{Error, Level, Result};
 use serde::{Deserialize, Serialize};
 use std::{borrow::Cow, sync::Arc};
@@ -188,13 +189,19 @@ impl Points {
     }
 }
 
-fn first_out_of_range<T: Copy + Into<f64>>(values: &[T]) -> Option<(usize, f64)> {
+fn first_out_of_range<T: Copy + Into<f64> + Sync>(values: &[T]) -> Option<(usize, f64)> {
     let in_range = |value: f64| value.abs() <= Points::LARGEST;
     // A loop that never stops early runs on vectors, so look for the place only if there is one.
-    let all_in_range = Level::best().run(
-        #[inline(always)]
-        || values.iter().fold(true, |all, &value| all & in_range(value.into())),
-    );
+    let is_clean = |piece: &[T]| {
+        Level::best().run(
+            #[inline(always)]
+            || piece.iter().fold(true, |all, &value| all & in_range(value.into())),
+        )
+    };
+    let all_in_range = match Threads::for_reading(size_of_val(values)) {
+        Threads::One => is_clean(values),
+        threads => !threads.map(values.chunks(1 << 20), is_clean).contains(&false),
+    };
     let mut numbered = values.iter().map(|&value| value.into()).enumerate();
     if all_in_range { None } else { numbered.find(|&(_, value)| !in_range(value)) }
 }

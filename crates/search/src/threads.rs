@@ -15,6 +15,12 @@ impl Threads {
         if nanoseconds < 400_000 { Self::One } else { Self::All }
     }
 
+    /// The choice for one pass over this many bytes. A program that only asks single queries
+    /// should meet no thread, so this waits for a size where the gain is plain.
+    pub fn for_reading(bytes: usize) -> Self {
+        if bytes < 32 << 20 { Self::One } else { Self::All }
+    }
+
     /// How many pieces of work run at once.
     pub fn count(self) -> usize {
         if self == Self::One { 1 } else { rayon::current_num_threads() }

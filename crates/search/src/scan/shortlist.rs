@@ -131,13 +131,14 @@ impl<'a> Shortlist<'a> {
             spare.bits.sort_unstable();
         }
         let candidate = |key: &u64| self.candidates[*key as u32 as usize];
-        spare.bits.iter().take(4).for_each(|key| space.points.prefetch(candidate(key).row));
+        let ahead = (512 / query.len()).clamp(2, 32);
+        spare.bits.iter().take(ahead).for_each(|key| space.points.prefetch(candidate(key).row));
         for (at, key) in spare.bits.iter().enumerate() {
             let Candidate { low, mut row, .. } = candidate(key);
             if low > self.reach {
                 continue;
             }
-            if let Some(key) = spare.bits.get(at + 4) {
+            if let Some(key) = spare.bits.get(at + ahead) {
                 space.points.prefetch(candidate(key).row);
             }
             let distance = space.distance(query, row);
