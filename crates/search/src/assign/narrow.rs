@@ -10,7 +10,7 @@ const TILE: usize = 64;
 
 /// Whether f32 lanes, a row to each, beat the integer kernels, which take a while for each row.
 pub(super) fn is_narrow(width: usize, k: usize) -> bool {
-    k < 1 << 24 && (width < 8 || width <= 48 && width * k <= 3000)
+    k < 1 << 23 && (width < 8 || width <= 48 && width * k <= 3000)
 }
 
 impl Rivals<'_> {
@@ -28,49 +28,59 @@ impl Rivals<'_> {
         leads: &mut [f32],
     ) -> Vec<usize> {
         let (width, Frame { origin, scale }) = (self.points.width(), self.frame);
-        let blur = 1e-7 * (width + 8) as f32 + 2.0 * ROUNDING as f32;
         let mut columns = vec![[0.0_f32; TILE]; width];
-        let mut winners = Vec::with_capacity(rows.len());
-        let mut later = rows.chunks(TILE).skip(1);
-        for rows in rows.chunks(TILE) {
+        // What the winner and all its rivals have travelled, rounded down.
+        let earned = |travelled: &f64| down(travelled + self.group_travelled[0]);
+        let earned: Vec<f32> = self.travelled.iter().map(earned).collect();
+        let mut winners = vec![0; rows.len()];
+        let mut ahead = rows[TILE.min(rows.len())..].iter().map(|row| start + row);
+        for (rows, winners) in rows.chunks(TILE).zip(winners.chunks_mut(TILE)) {
             with_values!(self.points.values(), all => {
                 gather(&all[start * width..], rows, origin, *scale, &mut columns);
             });
-            later.next().into_iter().flatten().for_each(|&row| self.points.prefetch(start + row));
-            let (mut won, mut lead) = ([0.0; TILE], [0.0; TILE]);
-            let vectors = L::TOTALS / 4;
-            for first in (0..rows.len().div_ceil(16)).step_by(vectors) {
-                self.race(lanes, &columns, first, blur, &mut won, &mut lead);
+            let mut results = [[0.0; TILE]; 2];
+            for first in (0..rows.len().div_ceil(16)).step_by(L::TOTALS / 4) {
+                self.race(lanes, &columns, first, &mut ahead, &mut results);
             }
-            for (at, &row) in rows.iter().enumerate() {
-                let sure = lead[at] > 0.0;
-                let all = 0..self.travelled.len();
-                let winner =
-                    if sure { won[at] as i32 as usize } else { self.plain(start + row, all) };
-                let travelled = self.travelled[winner] + self.group_travelled[0];
-                leads[row] = if sure { down(f64::from(lead[at]) + travelled) } else { 0.0 };
-                winners.push(winner);
+            let [won, lead] = &results;
+            for (((&row, winner), won), &lead) in rows.iter().zip(winners).zip(won).zip(lead) {
+                // Adding 2²³ leaves a whole number in the low bits.
+                *winner = ((won + 8_388_608.0).to_bits() & 0x7f_ffff) as usize;
+                leads[row] = if lead > 0.0 {
+                    (lead + earned[*winner]) * 0.999_999_8
+                } else {
+                    *winner = self.plain(start + row, 0..earned.len());
+                    0.0
+                };
             }
         }
         winners
     }
 
     /// The winners and leads of as many vectors of rows, from the `first`, as fit in registers.
+    /// Meanwhile fetches as many of the rows `ahead`, a few at a time so as never to wait.
     #[inline(always)]
     fn race<L: Lanes>(
         &self,
         lanes: L,
         columns: &[[f32; TILE]],
         first: usize,
-        blur: f32,
-        won: &mut [f32; TILE],
-        lead: &mut [f32; TILE],
+        ahead: &mut impl Iterator<Item = usize>,
+        [won, lead]: &mut [[f32; TILE]; 2],
     ) {
         let (vectors, zero) = (L::TOTALS / 4, lanes.singles([0.0; 16]));
         let first = first.min(TILE / 16 - vectors);
+        let blur = 1e-7 * (columns.len() + 8) as f32 + 2.0 * ROUNDING as f32;
+        let (mut ahead, few) =
+            (ahead.take(16 * vectors), (16 * vectors).div_ceil(self.travelled.len()));
         let far = [lanes.singles([1e36; 16]); 4];
         let (mut least, mut second, mut winners, mut number) = (far, far, [zero; 4], zero);
         for centre in self.singles.chunks_exact(columns.len()) {
+            for _ in 0..few {
+                if let Some(row) = ahead.next() {
+                    self.points.prefetch(row);
+                }
+            }
             let mut squares = [zero; 4];
             for (&value, column) in centre.iter().zip(columns) {
                 for at in 0..vectors {

@@ -97,26 +97,27 @@ impl<'a> Rivals<'a> {
     /// Which of these rows have no lead left over some group.
     fn doubtful(&self, nearest: &[usize], leads: &[f32]) -> Vec<usize> {
         let [own, groups] = &self.spent;
-        let (mut doubtful, mut count) = (vec![0; nearest.len()], 0);
-        if let [group] = groups[..] {
-            for (at, (&centre, &lead)) in nearest.iter().zip(leads).enumerate() {
-                doubtful[count] = at;
-                count += usize::from(lead <= own[centre] + group);
-            }
+        let mut doubtful = vec![0; nearest.len()];
+        let count = if let [group] = groups[..] {
+            let is_spent = |(&centre, &lead): (&usize, &f32)| lead <= own[centre] + group;
+            positions(nearest.iter().zip(leads).map(is_spent), &mut doubtful)
         } else {
             self.level.run(
                 #[inline(always)]
                 || {
-                    for (at, leads) in leads.chunks_exact(groups.len()).enumerate() {
-                        let own = own[nearest[at]];
+                    let any_spent = |(&centre, leads): (&usize, &[f32])| {
+                        let own = own[centre];
                         let spent =
                             leads.iter().zip(groups).map(|(&lead, group)| lead <= own + group);
-                        doubtful[count] = at;
-                        count += usize::from(spent.fold(false, |any, spent| any | spent));
-                    }
+                        spent.fold(false, |any, spent| any | spent)
+                    };
+                    positions(
+                        nearest.iter().zip(leads.chunks_exact(groups.len())).map(any_spent),
+                        &mut doubtful,
+                    )
                 },
-            );
-        }
+            )
+        };
         doubtful.truncate(count);
         doubtful
     }
@@ -134,6 +135,17 @@ impl<'a> Rivals<'a> {
         };
         centres.min_by_key(|centre| (apart(centre), *centre)).unwrap_or(0)
     }
+}
+
+/// Lists and counts the positions of the true, without a branch.
+#[inline(always)]
+fn positions(flags: impl Iterator<Item = bool>, found: &mut [usize]) -> usize {
+    let mut count = 0;
+    for (at, flag) in flags.enumerate() {
+        found[count] = at;
+        count += usize::from(flag);
+    }
+    count
 }
 
 /// An f32 that is no greater, and finite.

@@ -5,6 +5,7 @@
 
 use super::Move;
 use crate::kernels::lanes::{Lanes, Vector, with_lanes};
+use crate::kernels::prefetch;
 use crate::threads::Threads;
 use crate::{Level, Points, with_values};
 
@@ -112,7 +113,9 @@ fn add<L: Lanes, T: Copy + Into<f64>>(
     terms: &[(usize, f64)],
     sum: &mut [Eight],
 ) {
+    let mut ahead = terms.iter().skip(16);
     for terms in terms.chunks(8) {
+        ahead.by_ref().take(8).for_each(|&(row, _)| prefetch(&all[row * width..][..width]));
         for (at, eight) in sum.iter_mut().enumerate() {
             let (mut rounded, mut lost) = (lanes.doubles(eight.rounded), lanes.doubles(eight.lost));
             let mut doubt = lanes.doubles(eight.doubt);

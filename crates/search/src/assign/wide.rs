@@ -36,6 +36,7 @@ impl Rivals<'_> {
             rounded
         };
         let in_turn: [usize; GROUP] = std::array::from_fn(|at| at);
+        let mut ahead = doubtful.iter().skip(GROUP).filter(|_| keeps);
         for group in doubtful.chunks(GROUP) {
             let (rounded, chosen) = if keeps {
                 (&*kept.get_or_insert_with(|| round(&mut (0..leads.len() / groups))), group)
@@ -43,6 +44,7 @@ impl Rivals<'_> {
                 (&round(&mut group.iter().copied()), &in_turn[..group.len()])
             };
             for (&at, scores) in group.iter().zip(codes.score_kept(rounded, chosen, &mut scratch)) {
+                ahead.next().inspect(|&&at| codes.prefetch_kept(rounded, at));
                 let leads = &mut leads[at * groups..][..groups];
                 winners.push(self.judge(start + at, &scores, leads, &mut lows, &mut close));
             }

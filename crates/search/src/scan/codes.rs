@@ -119,13 +119,19 @@ impl Codes {
     ) -> impl Iterator<Item = Scores<'a>> {
         let pairs = self.spare.len();
         scratch.clear();
-        queries.iter().for_each(|&query| prefetch(&kept.codes[query * pairs..][..pairs]));
         for &query in queries {
             scratch.codes.extend_from_slice(&kept.codes[query * pairs..][..pairs]);
             scratch.shifts.push(kept.shifts[query]);
             scratch.gauges.push(kept.gauges[query]);
         }
         self.score_rounded(scratch)
+    }
+
+    /// Hints that one of the queries in `kept` will be scored soon.
+    pub fn prefetch_kept(&self, kept: &Scratch, query: usize) {
+        let pairs = self.spare.len();
+        kept.codes[query * pairs..][..pairs].chunks(128).for_each(prefetch);
+        prefetch(&kept.gauges[query..=query]);
     }
 
     fn score_rounded<'a>(

@@ -155,6 +155,7 @@ impl<'a> Walk<'a> {
         let (tree, width) = (self.tree, self.tree.space.points.width());
         let (span, is_heap) = (child.span(), matches!(child, Child::Heap(_)));
         let stored = if is_heap { Span { len: 1, ..span } } else { span };
+        prefetch(&tree.rows[stored.slots()]);
         with_lanes!(tree.space.level, lanes => {
             for &query in &self.queries[group] {
                 let (at, reach) = (query as usize * width, &mut self.reaches[query as usize]);
