@@ -101,3 +101,21 @@ fn distances_by_hand() {
     let narrow = Points::new(vec![1.0], 1).unwrap();
     assert_eq!(assigner.assign(&narrow), Err(Error::Width { found: 1, expected: 2 }));
 }
+
+#[test]
+fn near_ties_are_decided_plainly_after_centres_that_round_without_error() {
+    // The first centres lie on the grid of the codes, or nearly. Next comes one that is 4.9
+    // steps from the row but is rounded onto it, and a rival at 4.5 steps.
+    let (width, step) = (100, 1.1 / 32_000.0);
+    let line = |at: f64| vec![at * step; width];
+    let mut far = line(0.0);
+    far[0] = 1.0;
+    let points = Points::from_rows(&[line(0.0)]).unwrap();
+    let mut assigner = Assigner::new(points.clone());
+    let mut nearer = line(0.0);
+    nearer[0] = 4.5 * step;
+    for (one, other) in [(line(0.0), line(0.0)), (line(0.49), nearer)] {
+        let centres = Points::from_rows(&[one, other, far.clone()]).unwrap();
+        assert_eq!(assigner.assign(&centres).unwrap(), plain_nearest(&points, &centres));
+    }
+}

@@ -102,7 +102,10 @@ impl Screen for Lists {
                     let all = codes.score(group.iter().map(|&at| sketches.of(at)), &mut scratch);
                     for (&query, scores) in group.iter().zip(all) {
                         let list = &mut shortlists[query];
-                        scores.at_most(scores.gauge.limit(list.reach()), &mut found);
+                        let (limit, few) = (scores.gauge.limit(list.reach()), 2 * effort.measured);
+                        if !scores.at_most_few(limit, few, &mut found) {
+                            scores.at_most(scores.tighter(limit, effort.measured), &mut found);
+                        }
                         if found.is_empty() {
                             continue;
                         }

@@ -202,8 +202,8 @@ impl Assigner {
     fn restart(&mut self, k: usize) {
         let (rows, width) = (self.points.rows(), self.points.width());
         // The leads take at most a third as much memory as the rows.
-        let most = (self.points.bytes() / rows / 12).max(1);
-        let groups = if narrow::is_narrow(width, k) { 1 } else { k.div_ceil(k.div_ceil(most)) };
+        let most = 1 << (self.points.bytes() / rows / 12).max(1).ilog2();
+        let groups = if narrow::is_narrow(width, k) { 1 } else { k.min(most) };
         (self.nearest, self.sizes, self.sums) = (vec![0; rows], vec![0; k], None);
         (self.travelled, self.group_travelled) = (vec![0.0; k], vec![0.0; groups]);
         self.leads = vec![0.0; rows * groups];

@@ -10,7 +10,7 @@ const TILE: usize = 64;
 
 /// Whether f32 lanes, a row to each, beat the integer kernels, which take a while for each row.
 pub(super) fn is_narrow(width: usize, k: usize) -> bool {
-    k < 1 << 23 && (width < 8 || width <= 48 && width * k <= 3000)
+    k < 1 << 23 && width <= 48
 }
 
 impl Rivals<'_> {

@@ -23,7 +23,7 @@ impl Rivals<'_> {
         let (width, groups) = (self.points.width(), self.group_travelled.len());
         let keeps = width >= 64 && !matches!(self.points.values(), Values::U8(_));
         let (mut scratch, mut close, mut winners) = (Scratch::default(), Vec::new(), Vec::new());
-        let (mut row, mut lows) = (vec![0.0; width], vec![0.0; self.travelled.len()]);
+        let mut row = vec![0.0; width];
         let mut round = |rows: &mut dyn ExactSizeIterator<Item = usize>| {
             let mut rounded = Scratch::with_capacity(rows.len(), width);
             for at in rows {
@@ -46,21 +46,14 @@ impl Rivals<'_> {
             for (&at, scores) in group.iter().zip(codes.score_kept(rounded, chosen, &mut scratch)) {
                 ahead.next().inspect(|&&at| codes.prefetch_kept(rounded, at));
                 let leads = &mut leads[at * groups..][..groups];
-                winners.push(self.judge(start + at, &scores, leads, &mut lows, &mut close));
+                winners.push(self.judge(start + at, scores, leads, &mut close));
             }
         }
         winners
     }
 
     /// A row's nearest centre. Sets its leads.
-    fn judge(
-        &self,
-        row: usize,
-        scores: &Scores,
-        leads: &mut [f32],
-        lows: &mut [f64],
-        close: &mut Vec<u32>,
-    ) -> usize {
+    fn judge(&self, row: usize, scores: Scores, leads: &mut [f32], close: &mut Vec<u32>) -> usize {
         let mut winner = scores.nearest();
         let high = scores.gauge.high(scores.scores[winner]) * (1.0 + 4.0 * ROUNDING);
         scores.at_most(scores.gauge.limit(high), close);
@@ -68,20 +61,21 @@ impl Rivals<'_> {
             // The plain winner is no farther than the first, so `high` bounds it too.
             winner = self.plain(row, close.iter().map(|&centre| centre as usize));
         }
-        scores.lows(lows);
-        lows[winner] = f64::INFINITY;
+        scores.scores[winner] = Scores::GONE;
         let (own, scale, groups) = (self.travelled[winner], self.frame.scale, self.group_travelled);
-        let (least, others) = lows.split_at_mut(groups.len());
+        let (gauge, (least, others)) = (scores.gauge, scores.scores.split_at_mut(groups.len()));
         self.level.run(
             #[inline(always)]
             move || {
-                for lows in others.chunks(groups.len()) {
-                    for (least, &low) in least.iter_mut().zip(lows) {
-                        *least = if low < *least { low } else { *least };
-                    }
+                for scores in others.chunks(groups.len()) {
+                    least
+                        .iter_mut()
+                        .zip(scores)
+                        .for_each(|(least, &score)| *least = score.min(*least));
                 }
-                for ((lead, low), group) in leads.iter_mut().zip(least).zip(groups) {
-                    let left = (*low * (1.0 - 2.0 * ROUNDING) - high) * scale;
+                // A group with no rival gets the lead of the highest score, which does no harm.
+                for ((lead, &score), group) in leads.iter_mut().zip(&*least).zip(groups) {
+                    let left = (gauge.low(score) * (1.0 - 2.0 * ROUNDING) - high) * scale;
                     *lead = if left > 0.0 { down(left + own + group) } else { 0.0 };
                 }
             },

@@ -119,10 +119,13 @@ impl Codes {
     ) -> impl Iterator<Item = Scores<'a>> {
         let pairs = self.spare.len();
         scratch.clear();
+        // The kept gauges allow only for how far rounding moved the rows that were there then.
+        let more = (self.blur - kept.blur).max(0.0) * self.step;
         for &query in queries {
             scratch.codes.extend_from_slice(&kept.codes[query * pairs..][..pairs]);
             scratch.shifts.push(kept.shifts[query]);
-            scratch.gauges.push(kept.gauges[query]);
+            let gauge = kept.gauges[query];
+            scratch.gauges.push(Gauge { error: gauge.error + more, ..gauge });
         }
         self.score_rounded(scratch)
     }
@@ -139,7 +142,7 @@ impl Codes {
         scratch: &'a mut Scratch,
     ) -> impl Iterator<Item = Scores<'a>> + use<'a> {
         let (level, rows, stride) = (self.level, self.rows, self.panels.stride());
-        let Scratch { codes, shifts, gauges, scores } = scratch;
+        let Scratch { codes, shifts, gauges, scores, .. } = scratch;
         scores.resize(scores.len().max(shifts.len() * stride), 0);
         let scores = &mut scores[..shifts.len() * stride];
         self.panels.score(level, self.metric, codes, shifts, scores);
@@ -199,6 +202,7 @@ impl Codes {
                 }
             },
         );
+        scratch.blur = blur;
         scratch.shifts.push(shift);
         scratch.gauges.push(gauge);
     }
@@ -211,6 +215,8 @@ pub(crate) struct Scratch {
     shifts: Vec<u32>,
     gauges: Vec<Gauge>,
     scores: Vec<i32>,
+    /// The blur of the rows that the queries were rounded for.
+    blur: f64,
 }
 
 impl Scratch {
