@@ -74,6 +74,8 @@ impl Auto {
         match tree {
             Some(tree) => tree,
             None if job.queries < 32 || rows < FEWEST || width > Scan::WIDEST => &self.direct,
+            // Rounding rows afresh for a handful of queries takes longer than measuring them.
+            None if queries < 6 && !self.scan(job).keeps_its_codes() => &self.direct,
             None => self.scan(job),
         }
     }

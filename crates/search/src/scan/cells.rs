@@ -25,6 +25,11 @@ pub(crate) struct Cell {
 }
 
 impl Cell {
+    pub fn keeps_its_codes(&self) -> bool {
+        self.kept.is_some()
+    }
+
+    /// The rows' sketches, rounded around their cluster's centre.
     pub fn codes(&self, sketcher: &Sketcher, centre: &[f64]) -> Cow<'_, Codes> {
         let round = || {
             let (level, metric) = (sketcher.space.level, sketcher.metric());
@@ -51,10 +56,24 @@ fn group(sketcher: &Sketcher) -> usize {
 /// A row's place in its cluster.
 #[derive(Debug, Clone, Copy)]
 struct Member {
-    row: usize,
-    gap: f64,
-    extent: f64,
-    slack: f64,
+    row: u32,
+    gap: Ceiling,
+    extent: Ceiling,
+    slack: Ceiling,
+}
+
+/// A length rounded up to the leading half of its bits, which unlike an f32 keeps the whole range.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Ceiling(u32);
+
+impl Ceiling {
+    fn of(length: f64) -> Self {
+        Self(length.to_bits().div_ceil(1 << 32) as u32)
+    }
+
+    fn get(self) -> f64 {
+        f64::from_bits(u64::from(self.0) << 32)
+    }
 }
 
 /// The cells of each cluster, widest first.
@@ -69,10 +88,11 @@ pub(crate) fn divide(
     // A megabyte of codes, or up to eight if it takes that to repay rounding each query again.
     let fit = |codes: usize| codes / sketcher.width();
     let most = fit(1 << 19).max(fit(1 << 22).min(512)).clamp(TILE_ROWS, 4096);
-    let mut cells = threads.map(0..clusters.count(), |cluster| {
-        let members = pieces.iter().flat_map(|piece| &piece[cluster]);
-        shells(&members.copied().collect::<Vec<_>>(), most)
-    });
+    let mut parts = vec![Vec::new(); clusters.count()];
+    for piece in pieces {
+        parts.iter_mut().zip(piece).for_each(|(parts, part)| parts.push(part));
+    }
+    let mut cells = threads.map(parts, |parts| shells(parts.concat(), most));
 
     let mut budget = (sketcher.space.points.bytes() * 5 / 8).max(32 << 20);
     for cell in cells.iter_mut().flatten() {
@@ -99,7 +119,8 @@ fn members(sketcher: &Sketcher, clusters: &Clusters, rows: &[usize]) -> Vec<Vec<
                 |by| distance(level, by, clusters.centre(home as usize), sketches.of(at));
             let gap = from_centre(metric);
             let extent = if extent(metric) == metric { gap } else { from_centre(extent(metric)) };
-            members[home as usize].push(Member { row, gap, extent, slack: sketches.slacks[at] });
+            let [gap, extent, slack] = [gap, extent, sketches.slacks[at]].map(Ceiling::of);
+            members[home as usize].push(Member { row: row as u32, gap, extent, slack });
         }
     }
     members
@@ -107,25 +128,21 @@ fn members(sketcher: &Sketcher, clusters: &Clusters, rows: &[usize]) -> Vec<Vec<
 
 /// Cuts one cluster into shells of at most `most` rows. Rows far outside the others get shells of
 /// their own, so that an outlier coarsens no grid, and widens no cell, but its own.
-fn shells(members: &[Member], most: usize) -> Vec<Cell> {
-    // The leading bits of the gap are enough to sort by, and leave room for the position.
-    let key = |(at, member): (usize, &Member)| member.gap.to_bits() >> 32 << 32 | at as u64;
-    let mut order: Vec<u64> = members.iter().enumerate().map(key).collect();
-    order.sort_unstable();
-    let member = |key: &u64| &members[*key as u32 as usize];
-
-    let (mut cells, mut inner) = (Vec::new(), &order[..]);
-    while let Some(outermost) = inner.last().map(member) {
-        let start = inner.partition_point(|key| member(key).gap < outermost.gap / 64.0);
-        let leap = |&at: &usize| member(&inner[at]).gap > 1.5 * member(&inner[at - 1]).gap;
+fn shells(mut members: Vec<Member>, most: usize) -> Vec<Cell> {
+    members.sort_unstable_by_key(|member| member.gap);
+    let (mut cells, mut inner) = (Vec::new(), &members[..]);
+    while let Some(outermost) = inner.last() {
+        let start = inner.partition_point(|member| member.gap.get() < outermost.gap.get() / 64.0);
+        let leap = |&at: &usize| inner[at].gap.get() > 1.5 * inner[at - 1].gap.get();
         let start = (start.max(TILE_ROWS)..inner.len()).rfind(leap).unwrap_or(start);
-        let (rest, band) = inner.split_at(start.min(inner.len() - 1));
+        let (rest, band) = inner.split_at(start);
         let size = band.len().div_ceil(band.len().div_ceil(most)).next_multiple_of(TILE_ROWS);
         cells.extend(band.chunks(size).map(|shell| {
-            let top = |of: fn(&Member) -> f64| shell.iter().map(member).map(of).fold(0.0, f64::max);
+            let top =
+                |of: fn(&Member) -> Ceiling| shell.iter().map(of).max().map_or(0.0, Ceiling::get);
             let slack = top(|member| member.slack);
             Cell {
-                rows: shell.iter().map(|key| member(key).row).collect(),
+                rows: shell.iter().map(|member| member.row as usize).collect(),
                 radius: top(|member| member.gap) * (1.0 + ROUNDING) + slack,
                 slack,
                 extent: top(|member| member.extent),

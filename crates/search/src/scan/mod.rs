@@ -80,6 +80,11 @@ impl Scan {
         Self { sketcher, clusters, cells, next_copy }
     }
 
+    /// Whether every cell's codes fit in the memory budget.
+    pub fn keeps_its_codes(&self) -> bool {
+        self.cells.iter().flatten().all(Cell::keeps_its_codes)
+    }
+
     /// For each cluster, every query's visit to it.
     fn plan(&self, sketches: &Sketches, scratch: &mut Scratch) -> Vec<Visit> {
         let (count, queries) = (self.clusters.count(), sketches.slacks.len());
