@@ -1,9 +1,9 @@
 //! One seed is an example. Counting over many is the evidence.
 
-use crate::{Cache, Data, Lesson, Run, Settings};
+use crate::{Cache, Data, Lesson, Outcome, Run, Settings};
 use anyhow::Result;
 use rayon::prelude::*;
-use report::{Report, number::count};
+use report::number::count;
 
 impl Lesson {
     /// The report for the seed in `settings`, with a count of how often each of its claims held on
@@ -14,10 +14,11 @@ impl Lesson {
         data: Option<&Data>,
         seeds: usize,
         tick: &(dyn Fn() + Sync),
-    ) -> Result<Report> {
+    ) -> Result<Outcome> {
         // Work that does not read the seed is shared through the cache.
         let cache = Cache::default();
-        let mut report = self.run(settings, data, &cache)?.report;
+        let mut outcome = self.run(settings, data, &cache)?;
+        let report = &mut outcome.report;
         tick();
         let others: Vec<_> = (1..seeds)
             .into_par_iter()
@@ -43,6 +44,6 @@ impl Lesson {
                 count(1 + failed.count(), "seed")
             ));
         }
-        Ok(report)
+        Ok(outcome)
     }
 }

@@ -1,8 +1,8 @@
 //! The command line: flags in, a report out. Only here does a path become a table.
 
 use crate::{
-    Cache, Data, Lesson, Settings, Takes, command_for, contents, find,
-    settings::{Control, Shape, excerpt},
+    Cache, Data, Lesson, Outcome, Settings, Takes, command_for, contents, find,
+    settings::{Control, SEED, Shape, excerpt},
 };
 use anyhow::{Result, bail, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
@@ -37,10 +37,15 @@ pub fn run(mut arguments: Vec<OsString>) -> Result<()> {
     plot.map(|plot| output::check_plot(plot)).transpose()?;
     let data = file.map(|file| open(lesson, file)).transpose()?;
 
-    let report = match flags.get_one::<u16>("seeds") {
+    let Outcome { mut report, used, .. } = match flags.get_one::<u16>("seeds") {
         Some(&seeds) => census(lesson, &settings, data.as_ref(), seeds.into())?,
-        None => lesson.run(&settings, data.as_ref(), &Cache::default())?.report,
+        None => lesson.run(&settings, data.as_ref(), &Cache::default())?,
     };
+    for Control { name, .. } in lesson.controls() {
+        if settings.given(name).is_some() && !used.contains(&name) && name != SEED.name() {
+            report.warning(format!("--{name} makes no difference to this run."));
+        }
+    }
     if let Some(plot) = plot {
         let mut drawn = report.clone();
         if let Some(id) = flags.get_one::<String>("figure") {
@@ -134,13 +139,13 @@ fn census(
     settings: &Settings,
     data: Option<&Data>,
     seeds: usize,
-) -> Result<Report> {
+) -> Result<Outcome> {
     let show = |line: String| stderr().is_terminal().then(|| eprint!("\r{line:30}\r"));
     let done = AtomicUsize::new(1);
     let tick = || _ = show(format!("seed {} of {seeds}", done.fetch_add(1, Ordering::Relaxed)));
-    let report = lesson.census(settings, data, seeds, &tick);
+    let outcome = lesson.census(settings, data, seeds, &tick);
     show(String::new());
-    report
+    outcome
 }
 
 fn keep_figure(report: &mut Report, id: &str) -> Result<()> {

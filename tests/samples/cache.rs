@@ -75,7 +75,7 @@ fn the_least_recently_used_result_is_dropped() {
 
 #[test]
 fn a_census_counts_a_failed_run_against_every_claim_and_says_so() {
-    let report = LESSON.census(&Settings::default(), None, 8, &|| ()).unwrap();
+    let report = LESSON.census(&Settings::default(), None, 8, &|| ()).unwrap().report;
     // Of seeds 1 to 8, four are even, and seed 4 fails.
     assert_eq!((report.seeds, report.claims[0].held), (Some(8), Some(3)));
     let text = report.to_text().replace('\n', " ");

@@ -93,3 +93,9 @@ fn plot_writes_each_format_and_never_over_the_data() {
         fails(&format!("Nearest --data '{data}' --target 1 --plot '{data}'")).contains("input")
     );
 }
+
+#[test]
+fn a_flag_that_changes_nothing_is_pointed_out() {
+    assert!(succeeds("Nearest --target species").contains("--target makes no difference"));
+    assert!(!succeeds("Nearest --k 3 --seed 5").contains("no difference"));
+}

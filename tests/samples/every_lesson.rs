@@ -15,25 +15,23 @@ fn lessons() -> Vec<&'static Lesson> {
 
 #[test]
 fn prints_its_snapshot_and_its_claims_hold() {
-    insta::allow_duplicates! {
-        for lesson in lessons() {
-            let report = try_run(lesson.name, &[]).unwrap();
-            let text = report.to_text();
-            assert!(report.claims.len() >= 2, "{} claims too little", lesson.name);
-            assert!(report.claims.iter().all(|claim| claim.holds), "{text}");
-            assert!(report.figures().count() > 0, "{} has no figure", lesson.name);
-            assert!(!report.does_not_show.is_empty() && report.next.is_some(), "{text}");
-            insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
-                insta::assert_snapshot!(lesson.text.stem, text);
-            });
-        }
+    for lesson in lessons() {
+        let report = try_run(lesson.name, &[]).unwrap();
+        let text = report.to_text();
+        assert!(report.claims.len() >= 2, "{} claims too little", lesson.name);
+        assert!(report.claims.iter().all(|claim| claim.holds), "{text}");
+        assert!(report.figures().count() > 0, "{} has no figure", lesson.name);
+        assert!(!report.does_not_show.is_empty() && report.next.is_some(), "{text}");
+        insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
+            insta::assert_snapshot!(lesson.text.stem, text);
+        });
     }
 }
 
 #[test]
 fn a_census_counts_what_single_runs_find() {
     for lesson in lessons() {
-        let census = lesson.census(&Settings::default(), None, 2, &|| ()).unwrap();
+        let census = lesson.census(&Settings::default(), None, 2, &|| ()).unwrap().report;
         let second = try_run(lesson.name, &[("seed", "2")]).unwrap();
         assert_eq!(census.claims.len(), second.claims.len(), "{}", lesson.name);
         for (first, second) in census.claims.iter().zip(&second.claims) {

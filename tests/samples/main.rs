@@ -8,7 +8,14 @@ mod command;
 mod every_lesson;
 mod settings;
 
+mod bayes;
+mod curse;
+mod indexes;
+mod leave_one_out;
 mod nearest;
+mod network;
+mod perceptron;
+mod scaling;
 
 use report::Report;
 use samples::{Cache, Result, Settings};
@@ -23,6 +30,16 @@ fn try_run(name: &str, pairs: &[(&str, &str)]) -> Result<Report> {
 /// A lesson's report as JSON, whose fields hold its numbers.
 fn run(name: &str, pairs: &[(&str, &str)]) -> serde_json::Value {
     try_run(name, pairs).unwrap().to_json()
+}
+
+/// A JSON list of numbers.
+fn numbers(list: &serde_json::Value) -> Vec<f64> {
+    list.as_array().unwrap().iter().map(|number| number.as_f64().unwrap()).collect()
+}
+
+/// One number from each of a JSON list of objects.
+fn column(list: &serde_json::Value, name: &str) -> Vec<f64> {
+    list.as_array().unwrap().iter().map(|object| object[name].as_f64().unwrap()).collect()
 }
 
 #[test]

@@ -47,3 +47,31 @@ fn one_wrong_label_fools_a_small_k_but_not_the_centroid() {
     assert_eq!((&first("1")["label"], &first("1")["centroid"]), (&json!("B"), &json!("A")));
     assert_eq!(first("3")["label"], "A");
 }
+
+#[test]
+fn penguins_are_read_as_published_and_beat_guessing() {
+    let command = "Nearest --data fixtures/penguins.csv --target species";
+    let report = crate::command::json(command);
+    // 152 of the 344 are Adelie.
+    assert_eq!((&report["rows"], &report["guess_errors"]), (&json!(344), &json!(192)));
+    assert!(
+        report["errors"].as_u64().unwrap() <= 5
+            && report["centroid_errors"].as_u64().unwrap() <= 20
+    );
+    assert!(report["claims"].as_array().unwrap().iter().all(|claim| claim["holds"] == true));
+    insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
+        insta::assert_snapshot!("nearest_penguins", crate::command::succeeds(command));
+    });
+}
+
+#[test]
+fn a_table_of_amounts_is_regressed_and_a_wrong_name_is_refused() {
+    let mass = crate::command::json("Nearest --data fixtures/penguins.csv --target body_mass_g");
+    assert!(mass["claims"].as_array().unwrap().iter().all(|claim| claim["holds"] == true));
+    assert!(mass["mse"].as_f64().unwrap() < mass["guess_mse"].as_f64().unwrap() / 4.0);
+    assert!(
+        crate::command::fails("Nearest --data fixtures/penguins.csv --target kind")
+            .contains("species")
+    );
+    assert!(crate::command::fails("Nearest --data missing.csv").contains("missing.csv"));
+}

@@ -1,17 +1,19 @@
 //! Bayes: how close k-NN comes to the best error that any model could have.
 
-use super::common::{decision_map, error_rate, scatter};
+use super::common::{decision_map, scatter};
 use crate::{Lesson, Level, Result, Run, Setting, Takes, settings::*, text};
-use prelude::{Classifier, DataSet, Knn, Labels, Points, Random};
+use prelude::{DataSet, Knn, Labels, Points, Random, mean};
 use report::number::{percent, whole};
-use report::{Axis, Figure, Grid, Ink, Layer, Report, Table, row};
+use report::{Axis, Figure, Grid, Ink, Layer, Mark, Report, Table, row};
 use serde::Serialize;
 
 const OVERLAP: Setting<Number> =
     Setting::number("overlap", "0.6", 0.2..=2.0, "How far the two clouds run into each other");
 const SIZE: Setting<Whole> =
     Setting::whole("size", "10000", 10..=30_000, "The largest number of training points");
-const TEST_POINTS: usize = 4000;
+/// One small sample is mostly luck, so each error is the mean over this many.
+const SAMPLES: usize = 16;
+const TEST_POINTS: usize = 250;
 
 /// The lesson.
 pub static LESSON: Lesson = Lesson {
@@ -53,32 +55,34 @@ struct Trial {
     growing_error: f64,
 }
 
-fn run(run: &Run) -> Result<Report> {
-    let (largest, mut random) = (run.get(&SIZE), Random::new(run.seed()));
-    let (seed, (test, truths)) = (random.seed(), clouds(run, TEST_POINTS).draw(random.seed())?);
-    let floor = bayes_error(clouds(run, 1).stray());
-
-    // One seed at every size, so that a larger sample only adds to the smaller ones.
-    let sizes = [10, 30, 100, 300, 1000, 3000, 10_000].into_iter().filter(|&size| size < largest);
-    let mut trials = Vec::new();
-    for size in sizes.chain([largest]) {
-        let (points, labels) = clouds(run, size).draw(seed)?;
-        let error = |k| -> Result<f64> {
-            let model = Knn { k, ..Knn::default() }.fit(&points, &labels)?;
-            Ok(error_rate(&model.predict(&test)?, &truths))
-        };
-        let k = growing_k(size);
-        trials.push(Trial { size, k, one_error: error(1)?, growing_error: error(k)? });
+fn trial(run: &Run, size: usize) -> Result<Trial> {
+    // The same seeds at every size, so that a larger sample only adds to a smaller one.
+    let (mut random, k) = (Random::new(run.seed()), growing_k(size));
+    let (mut ones, mut growing) = (Vec::new(), Vec::new());
+    for _ in 0..SAMPLES {
+        let (points, labels) = clouds(run, size).draw(random.seed())?;
+        let (test, truths) = clouds(run, TEST_POINTS).draw(random.seed())?;
+        let errors =
+            Knn::default().test_curve((&points, &labels.into()), (&test, &truths.into()), k)?;
+        ones.push(errors.mean_loss(1));
+        growing.push(errors.mean_loss(k));
     }
+    Ok(Trial { size, k, one_error: mean(&ones), growing_error: mean(&growing) })
+}
+
+fn run(run: &Run) -> Result<Report> {
+    let (largest, floor) = (run.get(&SIZE), bayes_error(clouds(run, 1).stray()));
+    let sizes = [10, 30, 100, 300, 1000, 3000, 10_000].into_iter().filter(|&size| size < largest);
+    let trials = sizes.chain([largest]).map(|size| trial(run, size)).collect::<Result<Vec<_>>>()?;
     let last = &trials[trials.len() - 1];
 
     let mut report = Report::new("Bayes: the floor under every model");
     report
         .text(format!(
             "Two clouds overlap, so even the best possible rule is wrong on {} of points. That is \
-             the Bayes error. Each model below is tested on the same {} fresh points.",
-            percent(floor),
-            whole(TEST_POINTS)
+             the Bayes error. Each error below is the mean over {SAMPLES} samples, each tested on \
+             {TEST_POINTS} fresh points.",
+            percent(floor)
         ))
         .table(
             Table::new(["training points", "error, k = 1", "growing k", "its error"]).rows(
@@ -94,21 +98,21 @@ fn run(run: &Run) -> Result<Report> {
 
     if run.draws() {
         let curve = |error: fn(&Trial) -> f64| {
-            Layer::line(trials.iter().map(|t| [t.size as f64, error(t)])).mark(report::Mark::Small)
+            Layer::line(trials.iter().map(|t| [t.size as f64, error(t)])).mark(Mark::Small)
         };
         let (x, y) = (Axis::log("training points"), Axis::percent("test error"));
         let top =
             trials.iter().map(|t| t.one_error.max(t.growing_error)).fold(2.0 * floor, f64::max);
         report.figure(
             Figure::new("curve", "Error as the data grows", x, y.range(0.0, 1.1 * top))
-                .layer(Layer::horizontal(2.0 * floor).dashed().label("twice the Bayes error"))
                 .layer(Layer::horizontal(floor).ink(Ink::Strong).label("Bayes error"))
+                .layer(Layer::horizontal(2.0 * floor).label("twice that"))
                 .layer(curve(|t| t.one_error).label("k = 1"))
                 .layer(curve(|t| t.growing_error).label("growing k"))
                 .in_terminal(),
         );
         // More points than this would hide the map.
-        let (points, labels) = clouds(run, largest.min(300)).draw(seed)?;
+        let (points, labels) = clouds(run, largest.min(300)).draw(run.seed())?;
         report.figure(map("one", &points, &labels, 1)?);
         report.figure(map("growing", &points, &labels, growing_k(points.rows()))?);
     }
@@ -139,6 +143,6 @@ fn map(id: &str, points: &Points, labels: &Labels, k: usize) -> Result<Figure> {
         .equal()
         .classes(labels.names())
         .layer(decision_map(&model, Grid::new([-1.8, 1.8], [-1.8, 1.8], 90))?)
-        .layer(scatter(points, labels).mark(report::Mark::Small))
+        .layer(scatter(points, labels).mark(Mark::Small))
         .layer(best.label("best possible boundary")))
 }

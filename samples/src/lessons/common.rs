@@ -41,6 +41,13 @@ pub fn plane(points: &Points) -> Vec<Point> {
     points.iter().map(|row| [row[0], row[1]]).collect()
 }
 
+/// A square grid from about `low` to `high`. It is set a hair off the diagonal, so that a boundary
+/// between points with whole coordinates is not sampled as a row of ties.
+pub fn square(low: f64, high: f64) -> Grid {
+    let hair = (high - low) / 1500.0;
+    Grid::new([low, high], [low - hair, high - hair], 120)
+}
+
 /// Points drawn by class.
 pub fn scatter(points: &Points, labels: &Labels) -> Layer {
     Layer::points(plane(points)).classes(labels.ids().iter().copied())

@@ -8,8 +8,8 @@ use report::{Axis, Figure, Layer, Mark, Report, Table, row};
 use serde::Serialize;
 
 const DIMENSIONS: Setting<Whole> =
-    Setting::whole("dimensions", "1000", 2..=2000, "The largest number of dimensions");
-const SIZE: Setting<Whole> = Setting::whole("size", "200", 10..=2000, "Training points");
+    Setting::whole("dimensions", "4000", 2..=10_000, "The largest number of dimensions");
+const SIZE: Setting<Whole> = Setting::whole("size", "200", 10..=1000, "Training points");
 const TEST_POINTS: usize = 400;
 /// The test points whose distance to every training point is measured.
 const MEASURED: usize = 50;
@@ -87,7 +87,7 @@ fn trial(dimensions: usize, size: usize, random: &mut Random) -> Result<Trial> {
 fn run(run: &Run) -> Result<Report> {
     let (most, size) = (run.get(&DIMENSIONS), run.get(&SIZE));
     let mut random = Random::new(run.seed());
-    let widths = [1, 2, 5, 10, 30, 100, 300, 1000].into_iter().filter(|&width| width < most);
+    let widths = [1, 2, 10, 30, 100, 300, 1000].into_iter().filter(|&width| width < most);
     let trials = widths.chain([most]).map(|width| trial(width, size, &mut random));
     let trials = trials.collect::<Result<Vec<Trial>>>()?;
     let (first, last) = (&trials[0], &trials[trials.len() - 1]);
@@ -123,7 +123,7 @@ fn run(run: &Run) -> Result<Report> {
 
     let most = whole(most);
     report
-        .claim("Each step up in dimensions brings the nearest closer to the farthest.", trials.is_sorted_by(|a, b| a.ratio() < b.ratio()))
+        .claim("Each step up in dimensions brings the nearest distance closer to the farthest.", trials.is_sorted_by(|a, b| a.ratio() < b.ratio()))
         .claim(format!("In {most} dimensions the nearest is over 80% as far as the farthest."), last.ratio() > 0.8)
         .claim("If one dimension tells, the error rises from under 20% to over 35%, on its way to a coin toss.", first.one_tells < 0.2 && last.one_tells > 0.35)
         .claim("If all tell, more dimensions lower the error: the curse is in the noise.", last.all_tell < first.all_tell)

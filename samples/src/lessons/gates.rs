@@ -1,9 +1,9 @@
 //! What Perceptron and Network share: the four rows of a logic gate, and a network's run on them.
 
 use crate::Result;
-use prelude::{Labels, Layers, Loss, Network, NetworkTraining, Optimiser};
+use prelude::{Layers, Loss, Network, NetworkTraining, Optimiser};
 use report::number::{ROUNDING_FLOOR, loss, whole};
-use report::{Axis, Figure, Grid, Layer, Mark, Point, Table, row};
+use report::{Axis, Figure, Grid, Layer, Point, Table, row};
 
 pub const INPUTS: [Point; 4] = [[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]];
 pub const XOR: [usize; 4] = [0, 1, 1, 0];
@@ -74,7 +74,8 @@ impl History {
         )
     }
 
-    pub fn figure(&self, marked: usize) -> Figure {
+    /// Axes for [`curve`](Self::curve), with one step marked.
+    pub fn figure(marked: usize) -> Figure {
         Figure::new("loss", "Loss by step", "step", Axis::log("loss"))
             .layer(Layer::vertical(marked as f64).dashed())
     }
@@ -82,14 +83,14 @@ impl History {
 
 /// The square around the four rows.
 pub fn grid() -> Grid {
-    Grid::new([-0.5, 1.5], [-0.5, 1.5], 81)
+    super::common::square(-0.5, 1.5)
 }
 
 /// The four rows over a map of a model's answers.
 pub fn map(title: String, answers: Layer, wanted: [usize; 4]) -> Figure {
     Figure::new("map", title, "first input", "second input")
         .equal()
-        .classes(Labels::new([0, 1]).names())
+        .classes([0, 1])
         .layer(answers)
-        .layer(Layer::points(INPUTS).classes(wanted).mark(Mark::Centre))
+        .layer(Layer::points(INPUTS).classes(wanted))
 }

@@ -3,11 +3,11 @@
 mod exercise;
 mod sample;
 
-use super::common::{SCALE, TARGET, TIES, decision_map, plane, scatter};
+use super::common::{SCALE, TARGET, TIES, decision_map, plane, scatter, square};
 use crate::{Lesson, Level, Result, Run, Setting, Takes, settings::*, text};
 use anyhow::ensure;
 use prelude::{Classifier, Curve, Knn, Prediction, Voter};
-use report::number::{count, list, num, percent};
+use report::number::{list, num, percent};
 use report::{Axis, Figure, Grid, Layer, Mark, Report, Table, row};
 use sample::{Sample, sample};
 
@@ -71,10 +71,13 @@ fn run(run: &Run) -> Result<Report> {
         report.text("An x marks a wrong answer.").table(table);
         report.claim("One search gives the same totals as fitting every fold by itself.", same);
     } else {
-        let errors = (1..=most).map(|k| row![k, curve.errors(k), percent(curve.mean_loss(k))]);
+        let shown = (1..=most).filter(|&k| k <= 10 || k % 10 == 0 || k == best);
+        let errors = shown.map(|k| row![k, curve.errors(k), percent(curve.mean_loss(k))]);
         report.table(Table::new(["k", "wrong", "error"]).rows(errors));
     }
     let equals: Vec<_> = (1..=most).filter(|&k| curve.errors(k) == curve.errors(best)).collect();
+    let top = curve.losses.iter().copied().fold(1.0, f64::max);
+    let wrong = Axis::new(format!("wrong, of {rows}")).range(0.0, 1.05 * top);
     let errors = (1..=most).map(|k| [k as f64, curve.errors(k) as f64]);
     report
         .text(format!(
@@ -83,20 +86,14 @@ fn run(run: &Run) -> Result<Report> {
             list(equals)
         ))
         .figure(
-            Figure::new(
-                "curve",
-                "Leave-one-out errors",
-                "k",
-                Axis::new(format!("wrong, of {rows}")),
-            )
-            .layer(Layer::horizontal(0.0))
-            .layer(Layer::line(errors).mark(Mark::Small))
-            .layer(
-                Layer::points([[best as f64, curve.errors(best) as f64]])
-                    .mark(Mark::Ring)
-                    .label("best k"),
-            )
-            .in_terminal(),
+            Figure::new("curve", "Leave-one-out errors", "k", wrong)
+                .layer(Layer::line(errors).mark(Mark::Small))
+                .layer(
+                    Layer::points([[best as f64, curve.errors(best) as f64]])
+                        .mark(Mark::Ring)
+                        .label("best k"),
+                )
+                .in_terminal(),
         )
         .field("best_k", best)
         .field("errors", (1..=most).map(|k| curve.errors(k)).collect::<Vec<_>>());
@@ -147,10 +144,10 @@ fn one_fold(run: &Run, sample: &Sample, knn: Knn, report: &mut Report) -> Result
     }
     if run.draws() && points.width() == 2 {
         let model = knn.fit(&points.select(&rest), &labels.select(&rest))?;
-        let title = format!("Fold {number}: {} of the other points", count(knn.k, "vote"));
+        let title = format!("Fold {number}, with k = {}", knn.k);
         let grid = match run.table() {
             Some(_) => Grid::around(plane(points), 90),
-            None => Grid::new([0.0, 10.0], [0.0, 10.0], 90),
+            None => square(0.0, 10.0),
         };
         let figure = Figure::new("fold", title, &sample.columns[0], &sample.columns[1]).equal();
         let figure = figure.classes(labels.names()).layer(decision_map(&model, grid)?);

@@ -25,6 +25,7 @@ mod prototypes;
 
 // L3
 mod dropout;
+mod indexes;
 
 // Opt-in
 
@@ -46,6 +47,7 @@ pub(crate) static LESSONS: &[&Lesson] = &[
     &descent::LESSON,
     // L3: larger networks and faster searches
     &dropout::LESSON,
+    &indexes::LESSON,
     // Opt-in
 ];
 

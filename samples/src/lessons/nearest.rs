@@ -1,10 +1,12 @@
 //! Nearest: remember the examples, and let the closest ones answer.
 
-use super::common::{decision_map, plane, scatter};
+mod regress;
+
+use super::common::{TARGET, decision_map, plane, scatter, square};
 use crate::{Lesson, Level, Result, Run, Setting, Takes, settings::*, text};
-use prelude::{Centroid, Classifier, Knn, Labels, Perceptron, Points, Prediction, Regressor};
+use prelude::{Centroid, Classifier, Knn, Labels, Perceptron, Points, Prediction};
 use report::number::{count, list, num, point};
-use report::{Figure, Grid, Ink, Layer, Mark, Report, Table, row};
+use report::{Figure, Layer, Mark, Report, Table, row};
 use serde_json::json;
 
 const K: Setting<Whole> = Setting::whole("k", "2", 1..=7, "How many neighbours vote");
@@ -22,7 +24,7 @@ pub static LESSON: Lesson = Lesson {
     level: Level::Novice,
     summary: "No training: remember the examples, and ask the closest",
     takes: Takes::Table,
-    settings: &[&K, &APART, &MISLABEL, &QUERY, &AVERAGED],
+    settings: &[&K, &APART, &MISLABEL, &QUERY, &AVERAGED, &TARGET],
     run,
     not_shown: &["That a share is a probability. It is a count of votes."],
     text: text!("nearest"),
@@ -41,6 +43,9 @@ fn clusters(run: &Run) -> Result<(Points, Labels)> {
 }
 
 fn run(run: &Run) -> Result<Report> {
+    if let Some(table) = run.table() {
+        return real_table(table, run.get(&TARGET));
+    }
     let (k, (points, labels)) = (run.get(&K), clusters(run)?);
     let asked = [[0.5, 0.5], [run.get(&APART) + 0.5; 2], run.get(&QUERY)];
     let queries = Points::from_rows(&asked)?;
@@ -62,14 +67,18 @@ fn run(run: &Run) -> Result<Report> {
          share is its part of the vote.",
         count(k, "example")
     ));
-    let mut table = Table::new(["query", "answer", "one-hot", "share of A", "share of B", ""]);
+    let mut table = Table::new(["query", "answer", "one-hot", "share of A", "share of B"]);
     for (at, vote) in asked.iter().zip(&votes) {
         let one_hot = ["[1, 0]", "[0, 1]"][vote.class];
-        let level = if vote.level { "level: the nearer voters win" } else { "" };
+
         let (a, b) = (num(vote.share(0)), num(vote.share(1)));
-        table.push(row![point(at), name(vote), one_hot, a, b, level]);
+        table.push(row![point(at), name(vote), one_hot, a, b]);
     }
     report.table(table);
+    if votes.iter().any(|vote| vote.level) {
+        report
+            .text("A level vote goes to the class whose voters are nearer, and failing that to A.");
+    }
 
     report.heading("Nearest centroid");
     let centres = plane(&centroid.points());
@@ -78,15 +87,19 @@ fn run(run: &Run) -> Result<Report> {
         point(&centres[0]),
         point(&centres[1])
     ));
-    let mut table = Table::new(["query", "centroid says", "k-NN says", ""]);
+    let mut table = Table::new(["query", "centroid says", "k-NN says", "they"]);
     for ((at, centre), vote) in asked.iter().zip(&by_centre).zip(&votes) {
-        let differ = if centre.class == vote.class { "" } else { "they disagree" };
+        let differ = if centre.class == vote.class { "agree" } else { "disagree" };
         table.push(row![point(at), name(centre), name(vote), differ]);
     }
     report.table(table);
 
+    report
+        .readout("query", point(&asked[2]))
+        .readout("k-NN says", name(&votes[2]))
+        .readout("centroid says", name(&by_centre[2]));
     if run.draws() {
-        let grid = Grid::new([-3.0, 14.0], [-3.0, 14.0], 86);
+        let grid = square(-3.0, 14.0);
         let voters = &knn.explain(&queries, points.rows())?[2].voters;
         let places = plane(&points);
         let map = |id, title: String, model: &dyn Classifier| -> Result<Figure> {
@@ -120,7 +133,7 @@ fn run(run: &Run) -> Result<Report> {
             format!("It keeps 2 points to k-NN's {}.", points.rows()),
             centres.len() == 2 && knn.points() == points,
         );
-    regress(run, &mut report)?;
+    regress::regress(run, &mut report)?;
 
     let line = Perceptron { shuffle: Some(run.seed()), ..Perceptron::default() };
     let line = line.fit(&points, &labels)?;
@@ -158,36 +171,27 @@ fn run(run: &Run) -> Result<Report> {
     Ok(report)
 }
 
-/// The same search, with an average in place of the vote.
-fn regress(run: &Run, report: &mut Report) -> Result<()> {
-    let (k, known) = (run.get(&AVERAGED), [0.0, 1.0, 2.0, 10.0]);
-    let (places, query) = (Points::new(known.to_vec(), 1)?, Points::new(vec![0.9], 1)?);
-    let model = Knn { k, ..Knn::default() }.fit_values(&places, &known)?;
-    let answer = model.regress(&query)?[0];
-
-    let voters = model.explain(&query, known.len())?.remove(0).voters;
-    let say = |row| voters.iter().find(|voter| voter.row == row).map_or(0.0, |voter| voter.say);
-    let rows = known.iter().enumerate();
-    let rows = rows.map(|(row, &x)| row![x, x, num((x - 0.9).abs()), num(say(row))]);
-    report
-        .heading("Regress")
-        .text(format!("To predict a number at x = 0.9, average the values of the nearest {k}."))
-        .table(Table::new(["known x", "its value", "distance", "part in the average"]).rows(rows))
-        .text(format!("The answer is {}.", num(answer)))
-        .field("regressed", answer)
-        .claim(
-            "The regression averages the first three, and ignores the outlier at 10.",
-            answer == (known[0] + known[1] + known[2]) / 3.0 && say(3) == 0.0,
-        );
-    if run.draws() {
-        let xs: Vec<f64> = (-20..=220).map(|step| f64::from(step) / 20.0).collect();
-        let curve = model.regress(&Points::new(xs.clone(), 1)?)?;
-        report.figure(
-            Figure::new("regression", format!("The average of the nearest {k}"), "x", "value")
-                .layer(Layer::line(xs.into_iter().zip(curve).map(Into::into)).label("prediction"))
-                .layer(Layer::points(known.map(|x| [x, x])).ink(Ink::Strong).label("known"))
-                .layer(Layer::points([[0.9, answer]]).mark(Mark::Query).label("query")),
-        );
+/// The same comparison on the user's table, with each row left out in turn.
+fn real_table(table: &tables::Table, target: Option<String>) -> Result<Report> {
+    let mut report = Report::new(format!("Nearest: {}", table.name()));
+    report.append(analysis::first_look(table, target.as_deref())?);
+    let number = |name: &str| report.fields.get(name).and_then(serde_json::Value::as_f64);
+    let claims = match number("errors") {
+        Some(knn) => [
+            ("k-NN is wrong less often than always guessing.", Some(knn) < number("guess_errors")),
+            ("So is nearest centroid.", number("centroid_errors") < number("guess_errors")),
+        ],
+        None => [
+            ("k-NN has a lower error than always guessing.", number("mse") < number("guess_mse")),
+            ("So has ridge regression.", number("ridge_mse") < number("guess_mse")),
+        ],
+    };
+    for (text, holds) in claims {
+        report.claim(text, holds);
     }
-    Ok(())
+    report.does_not_show(
+        "The error on new rows. k was chosen on these same rows, which flatters it a little; \
+         `nearest evaluate` keeps the two apart.",
+    );
+    Ok(report)
 }

@@ -5,7 +5,7 @@ mod survey;
 use super::gates::{self, History, INPUTS, XOR, plain_network};
 use crate::{Lesson, Level, Result, Run, Setting, Takes, settings::*, text};
 use prelude::{Activation, Labels, Layers, Network, NetworkTraining, Points, softmax};
-use report::number::{count, fixed, loss, point};
+use report::number::{count, fixed, loss, point, whole};
 use report::{Layer, Report, Table, row};
 
 const HIDDEN: Setting<Whole> = Setting::whole("hidden", "8", 1..=32, "Hidden units");
@@ -31,7 +31,7 @@ pub static LESSON: Lesson = Lesson {
     settings: &[&STEP, &ONES, &HIDDEN, &ACTIVATION, &RATE, &STEPS],
     run,
     not_shown: &[
-        "That a share is a probability. A perfect fit here gives 0.731, because the scores are 1 apart.",
+        "That a share is a probability. Even a perfect fit gets only 0.731 here.",
         "That a loss which has stopped falling is the best there is. Another seed may do better.",
     ],
     text: text!("network"),
@@ -55,10 +55,10 @@ fn history<const ONES: bool>(run: &Run) -> Result<History> {
     Ok(History::of(training(run, run.seed(), ONES, run.get(&STEPS))?))
 }
 
-/// The class with the larger number, unless they are level to within rounding.
+/// The class with the larger number, unless they are level to the digits that are printed.
 fn winner(pair: &[f64]) -> Option<usize> {
     let lead = pair[1] - pair[0];
-    (lead.abs() > 1e-9).then_some(usize::from(lead > 0.0))
+    (lead.abs() >= 0.001).then_some(usize::from(lead > 0.0))
 }
 
 fn rows_right(scores: &[Vec<f64>]) -> usize {
@@ -89,7 +89,7 @@ fn table(scores: &[Vec<f64>]) -> Table {
             verdict
         ]
     });
-    Table::new(["input", "class", "target", "scores", "shares", "answer", ""]).rows(rows)
+    Table::new(["input", "class", "target", "scores", "shares", "answer", "outcome"]).rows(rows)
 }
 
 fn run(run: &Run) -> Result<Report> {
@@ -109,10 +109,10 @@ fn run(run: &Run) -> Result<Report> {
              scores, and the higher one wins. Softmax turns them into shares that add up to 1.",
             count(run.get(&HIDDEN), "hidden unit")
         ))
-        .heading(format!("With no bias, at step {step}"))
+        .heading(format!("With no bias, at step {}", whole(step)))
         .table(table(&bare))
         .text("At (0, 0) both scores are stuck at 0, so neither class can win.")
-        .heading(format!("With a column of ones, at step {step}"))
+        .heading(format!("With a column of ones, at step {}", whole(step)))
         .table(table(&mended))
         .text(
             "A third input that is always 1 gives each hidden unit something to weigh at (0, 0).",
@@ -124,7 +124,7 @@ fn run(run: &Run) -> Result<Report> {
     let network = &networks[usize::from(ones)];
     let dead = dead_units(network, &columns(&INPUTS, ones)?)?;
     report
-        .readout("step", step)
+        .readout("step", whole(step))
         .readout("loss", loss(watched.losses[step]))
         .readout("dead units", dead);
     if run.draws() {
@@ -137,7 +137,7 @@ fn run(run: &Run) -> Result<Report> {
         );
         let curves =
             [histories[1].curve().label("a column of ones"), histories[0].curve().label("no bias")];
-        report.figure(gates::map(title, map, XOR)).figure(watched.figure(step).layers(curves));
+        report.figure(gates::map(title, map, XOR)).figure(History::figure(step).layers(curves));
     }
 
     let order = |pair: &[f64]| pair[0].total_cmp(&pair[1]);

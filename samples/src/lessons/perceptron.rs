@@ -3,7 +3,7 @@
 use super::gates::{self, History, INPUTS, XOR, plain_network};
 use crate::{Lesson, Level, Result, Run, Setting, Takes, settings::*, text};
 use prelude::{Labels, Perceptron, PerceptronModel, Points};
-use report::number::{ROUNDING_FLOOR, count, fixed, loss, point};
+use report::number::{ROUNDING_FLOOR, count, fixed, loss, point, whole};
 use report::{Axis, Figure, Layer, Mark, Report, Table, row};
 
 const GATES: [(&str, [usize; 4]); 3] = [("AND", [0, 0, 0, 1]), ("OR", [0, 1, 1, 1]), ("XOR", XOR)];
@@ -173,7 +173,13 @@ fn hidden_layer(run: &Run, report: &mut Report) -> Result<()> {
     let (drawn, network) = (history.network_at(0)?, history.network_at(step)?);
     let (before, now) = (drawn.scores(&inputs)?.concat(), network.scores(&inputs)?.concat());
 
-    let mut table = Table::new(row!["input", "wanted", "at step 0", format!("at step {step}"), ""]);
+    let mut table = Table::new(row![
+        "input",
+        "wanted",
+        "at step 0",
+        format!("at step {}", whole(step)),
+        "outcome"
+    ]);
     for row in 0..4 {
         let near = (now[row] - XOR[row] as f64).abs() < 0.01;
         let verdict = if row == 0 {
@@ -210,10 +216,10 @@ fn hidden_layer(run: &Run, report: &mut Report) -> Result<()> {
             outputs.iter().map(|output| output.clamp(0.0, 1.0)).flat_map(|one| [1.0 - one, one]);
         let map = Layer::map(gates::grid(), shares.collect::<Vec<_>>());
         report
-            .readout("step", step)
+            .readout("step", whole(step))
             .readout("loss", loss(history.losses[step]))
             .figure(gates::map(format!("The network's output at step {step}"), map, XOR))
-            .figure(history.figure(step).layer(history.curve()));
+            .figure(History::figure(step).layer(history.curve()));
     }
 
     let (again, other) =

@@ -2,9 +2,9 @@
 
 use super::common::{METRIC, SCALE, error_rate, plane, scatter, shaded};
 use crate::{Lesson, Level, Result, Run, Setting, Takes, settings::*, text};
-use anyhow::ensure;
+
 use prelude::{Classifier, Knn, Labels, Metric, Points, Prediction, Random, Scaling};
-use report::number::{num, percent};
+use report::number::{count, num, percent, whole};
 use report::{Axis, Figure, Grid, Layer, Mark, Report, Table, row};
 use serde::Serialize;
 
@@ -140,7 +140,6 @@ fn with_garbage(run: &Run) -> Result<Vec<Trial>> {
 
 fn run(run: &Run) -> Result<Report> {
     let [height, weight] = run.get(&QUERY);
-    ensure!(height > weight, "--query takes the height in cm first, then the weight in kg");
     let (units, garbage) = (run.cached(units)?, run.cached(with_garbage)?);
     let [raw, standard] = &*units;
 
@@ -148,9 +147,7 @@ fn run(run: &Run) -> Result<Report> {
     report.text(format!(
         "We know the height, weight and shirt size of {PEOPLE} made-up people. A customer is {} cm \
          and {} kg. Which size do the {K} nearest people wear? Weight stays in kg; only the unit of \
-         height changes. The error is on {TEST_PEOPLE} new people.",
-        num(height),
-        num(weight)
+         height changes. The error is on {} new people.", num(height), num(weight), whole(TEST_PEOPLE)
     ));
     for (heading, trials) in [("As written down", raw), ("Standardised", standard)] {
         let mut table = Table::new([
@@ -200,16 +197,20 @@ fn your_choice(run: &Run, report: &mut Report) -> Result<()> {
     let chosen = trial(run, recording, Some(grid))?;
     let (known, labels) = people(PEOPLE, &mut Random::new(run.seed()));
     let (points, customer) = (Points::from_rows(&known)?, run.get(&QUERY));
-    let (unit, scaling) = (UNIT.name_of(recording.unit), SCALING.name_of(recording.scaling));
-    let title = format!(
-        "Height in {unit}, scaling {scaling}, {}",
-        report::number::count(recording.garbage, "garbage column")
-    );
+    let scaled = match recording.scaling {
+        Scaling::None => "as written",
+        Scaling::Standard => "standardised",
+        Scaling::Range => "scaled by range",
+    };
+    let mut title = format!("Height in {}, {scaled}", UNIT.name_of(recording.unit));
+    if recording.garbage > 0 {
+        title += &format!(", with {}", count(recording.garbage, "garbage column"));
+    }
 
     let lines = chosen.neighbours.iter().map(|&row| [customer, plane(&points)[row]]);
     let columns = Axis::named("column", ["height", "weight", "garbage"]);
     report
-        .heading(&title)
+        .heading("The map that the settings ask for")
         .readout("answer", &chosen.answer)
         .readout("error", percent(chosen.error))
         .readout("height's part", percent(chosen.shares[0]))

@@ -1,10 +1,10 @@
 //! The rest of the classic exercise: why k fails at both ends, 1-NN on new points, and ties.
 
-use super::{QUERY, Sample, decision_map, fold, plane, scatter};
+use super::{QUERY, Sample, decision_map, fold, plane, scatter, square};
 use crate::Result;
 use prelude::{Classifier, Curve, Knn, Points, Ties};
 use report::number::{list, num, point};
-use report::{Figure, Grid, Layer, Mark, Point, Report, Table, row};
+use report::{Figure, Layer, Mark, Point, Report, Table, row};
 
 pub fn answer(
     sample: &Sample,
@@ -39,7 +39,7 @@ pub fn answer(
         Figure::new("query", "1-NN on all 14 points", "x", "y")
             .equal()
             .classes(labels.names())
-            .layer(decision_map(&model, Grid::new([0.0, 10.0], [0.0, 10.0], 120))?)
+            .layer(decision_map(&model, square(0.0, 10.0))?)
             .layer(Layer::segments(lines))
             .layer(scatter(points, labels))
             .layer(Layer::points([query]).mark(Mark::Query).label("query").drag(QUERY.name())),

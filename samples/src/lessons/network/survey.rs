@@ -26,6 +26,12 @@ struct Fate {
     frozen: bool,
 }
 
+impl Fate {
+    fn killed_and_frozen(&self) -> bool {
+        self.frozen && self.dead > self.dead_at_first
+    }
+}
+
 #[derive(Serialize)]
 pub struct Survey {
     stalled: Vec<u64>,
@@ -38,7 +44,7 @@ fn stalls(run: &Run, seed: u64) -> Result<bool> {
     Ok(!epochs.any(|epoch| epoch.loss < SOLVED))
 }
 
-/// The end of one seed's run, unless it diverges.
+/// The end of one seed's run.
 fn fate(run: &Run, seed: u64) -> Result<Fate> {
     let (steps, inputs) = (run.get(&STEPS), columns(&INPUTS, true)?);
     let mut training = training(run, seed, true, steps + EXTRA)?;
@@ -60,11 +66,12 @@ fn fate(run: &Run, seed: u64) -> Result<Fate> {
 pub fn survey(run: &Run) -> Result<Survey> {
     let stalls = (1..=SEEDS).into_par_iter().map(|seed| Ok(stalls(run, seed)?.then_some(seed)));
     let stalled: Vec<u64> = stalls.filter_map(Result::transpose).collect::<Result<_>>()?;
+    // A seed that diverges has no end to show.
     let mut examples: Vec<Fate> =
         [1, 2, 3, 7].iter().filter_map(|&seed| fate(run, seed).ok()).collect();
-    if !examples.iter().any(|fate| fate.frozen) {
+    if !examples.iter().any(Fate::killed_and_frozen) {
         let others = stalled.iter().take(8).filter_map(|&seed| fate(run, seed).ok());
-        examples.extend(others.filter(|fate| fate.frozen).take(1));
+        examples.extend(others.filter(Fate::killed_and_frozen).take(1));
     }
     Ok(Survey { stalled, examples })
 }
@@ -94,7 +101,7 @@ impl Survey {
                     .rows(rows),
             );
 
-        let frozen = self.examples.iter().find(|fate| fate.frozen);
+        let frozen = self.examples.iter().find(|fate| fate.killed_and_frozen());
         if let Some(Fate { seed, .. }) = frozen {
             report.text(format!(
                 "Seed {seed} is not merely slow: at step {} its weights are bit for bit those of step {}.",
@@ -109,7 +116,7 @@ impl Survey {
             ))
             .claim(
                 "A bad seed kills units and stalls, and its weights freeze bit for bit.",
-                frozen.is_some_and(|fate| fate.dead > fate.dead_at_first),
+                frozen.is_some(),
             )
             .claim("Most seeds learn, but some stall.", (1..SEEDS as usize / 2).contains(&stalled))
             .field("survey", self);
