@@ -4,7 +4,7 @@ use crate::{
     Cache, Data, Lesson, Outcome, Settings, Takes, command_for, contents, find,
     settings::{Control, SEED, Shape, excerpt},
 };
-use anyhow::{Result, bail, ensure};
+use anyhow::{Error, Result, anyhow, bail, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use report::{Block, Report, output};
 use std::{
@@ -35,12 +35,14 @@ pub fn run(mut arguments: Vec<OsString>) -> Result<()> {
     let settings = Settings::parse(lesson, pairs)?;
     let plot = flags.get_one::<PathBuf>("plot");
     plot.map(|plot| output::check_plot(plot)).transpose()?;
-    let data = file.map(|file| open(lesson, file)).transpose()?;
+    let explained = |error| explain_flags(lesson, error);
+    let data = file.map(|file| open(lesson, file)).transpose().map_err(explained)?;
 
-    let Outcome { mut report, used, .. } = match flags.get_one::<u16>("seeds") {
-        Some(&seeds) => census(lesson, &settings, data.as_ref(), seeds.into())?,
-        None => lesson.run(&settings, data.as_ref(), &Cache::default())?,
+    let outcome = match flags.get_one::<u16>("seeds") {
+        Some(&seeds) => census(lesson, &settings, data.as_ref(), seeds.into()),
+        None => lesson.run(&settings, data.as_ref(), &Cache::default()),
     };
+    let Outcome { mut report, used, .. } = outcome.map_err(explained)?;
     for Control { name, .. } in lesson.controls() {
         if settings.given(name).is_some() && !used.contains(&name) && name != SEED.name() {
             report.warning(format!("--{name} makes no difference to this run."));
@@ -131,6 +133,22 @@ fn open(lesson: &Lesson, file: &Path) -> Result<Data> {
         Takes::Path => Data::path(file.into()),
         _ => Data::table(name, Table::open(file, &tables::Options::default())?),
     })
+}
+
+/// The table reader's advice may name a flag that only the `nearest` command has.
+fn explain_flags(lesson: &Lesson, error: Error) -> Error {
+    let text = error.to_string();
+    let words = text.split(|c: char| !c.is_ascii_alphabetic() && c != '-');
+    let mut named = words.filter_map(|word| word.strip_prefix("--"));
+    let own = flags_of(lesson);
+    match named
+        .find(|&name| !name.is_empty() && own.get_arguments().all(|flag| flag.get_id() != name))
+    {
+        Some(name) => anyhow!(
+            "{text}\nThe lessons have no --{name}. `nearest` has, and reads the same files: see docs/guide.md."
+        ),
+        None => error,
+    }
 }
 
 /// Runs a census, with a count of its progress on a terminal.

@@ -99,3 +99,13 @@ fn a_flag_that_changes_nothing_is_pointed_out() {
     assert!(succeeds("Nearest --target species").contains("--target makes no difference"));
     assert!(!succeeds("Nearest --k 3 --seed 5").contains("no difference"));
 }
+
+#[test]
+fn advice_to_use_a_flag_of_nearest_says_whose_it_is() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("codes.csv");
+    let rows: String = (0..90).map(|row| format!("{}.5,{}\n", row * 7 % 13, row % 30)).collect();
+    std::fs::write(&file, format!("size,code\n{rows}")).unwrap();
+    let refusal = fails(&format!("Nearest --data '{}' --target code", file.display()));
+    assert!(refusal.contains("The lessons have no --task"), "{refusal}");
+}

@@ -15,16 +15,18 @@ fn lessons() -> Vec<&'static Lesson> {
 
 #[test]
 fn prints_its_snapshot_and_its_claims_hold() {
-    for lesson in lessons() {
-        let report = try_run(lesson.name, &[]).unwrap();
-        let text = report.to_text();
-        assert!(report.claims.len() >= 2, "{} claims too little", lesson.name);
-        assert!(report.claims.iter().all(|claim| claim.holds), "{text}");
-        assert!(report.figures().count() > 0, "{} has no figure", lesson.name);
-        assert!(!report.does_not_show.is_empty() && report.next.is_some(), "{text}");
-        insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
-            insta::assert_snapshot!(lesson.text.stem, text);
-        });
+    let run = |lesson: &'static Lesson| (lesson, try_run(lesson.name, &[]).unwrap());
+    let reports: Vec<_> = lessons().into_par_iter().map(run).collect();
+    insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
+        for (lesson, report) in &reports {
+            insta::assert_snapshot!(lesson.text.stem, report.to_text());
+        }
+    });
+    for (Lesson { name, .. }, report) in &reports {
+        assert!(report.claims.len() >= 2, "{name} claims too little");
+        report.claims.iter().for_each(|claim| assert!(claim.holds, "{name}: {}", claim.text));
+        assert!(report.figures().count() > 0, "{name} has no figure");
+        assert!(!report.does_not_show.is_empty() && report.next.is_some(), "{name} has no ending");
     }
 }
 

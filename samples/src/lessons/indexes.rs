@@ -23,8 +23,7 @@ const EFFORT: Setting<Number> =
     Setting::number("effort", "0.9", 0.3..=0.99, "The recall that the two inexact indexes aim for");
 const CLUSTERS: Setting<Whole> =
     Setting::whole("clusters", "1", 1..=100, "The number of clouds that the points fall into");
-const QUERY: Setting<Point> =
-    Setting::point("query", "1,1", -3.0..=3.0, "The query that is drawn");
+const QUERY: Setting<Point> = Setting::point("query", "1,1", -3.0..=3.0, "The query that is drawn");
 const QUERIES: usize = 50;
 const K: usize = 10;
 
