@@ -1,0 +1,102 @@
+"""What is timed, against whom, and the least ratio that is aimed for."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+FOLDER = ROOT / "target" / "bench" / "data"
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    title: str
+    job: str
+    data: str
+    peers: tuple[str, ...]
+    aim: float | None = None
+    k: int = 10
+    metric: str = "euclidean"
+
+
+BRUTE = ("intelex", "faiss", "scikit-learn")
+TREES = ("kiddo", "intelex-kd", "scipy", "linfa")
+KMEANS = ("scikit-learn", "intelex", "faiss")
+
+# fmt: off
+GROUPS = {
+    "main": [
+        Workload("fashion", "Fashion-MNIST 60,000 x 784, 10,000 queries",
+                 "search", "fashion", BRUTE, 3),
+        Workload("manhattan", "the same, Manhattan, 1,000 queries",
+                 "search", "fashion_few", BRUTE, 2, metric="manhattan"),
+        Workload("clusters", "100,000 x 32 in 50 clusters, 10,000 queries",
+                 "search", "clusters32", BRUTE, 3),
+        Workload("gauss128", "100,000 x 128 Gaussian, 10,000 queries",
+                 "search", "gauss128", BRUTE, 1.5),
+        Workload("uniform3", "1,000,000 x 3 uniform, 200,000 queries",
+                 "search", "uniform3", TREES, 1.5),
+        Workload("gauss8", "200,000 x 8 Gaussian, 20,000 queries",
+                 "search", "gauss8", TREES, 1.5),
+        Workload("tune", "leave-one-out, k = 1 to 50, 20,000 x 16",
+                 "tune", "labelled16", ("intelex", "scikit-learn"), 2, k=50),
+        Workload("kmeans-wide", "k-means, 20 steps, Fashion-MNIST, 64 centres",
+                 "kmeans", "fashion", KMEANS, 2, k=64),
+        Workload("kmeans-tall", "k-means, 20 steps, 1,000,000 x 8, 32 centres",
+                 "kmeans", "tall8", (*KMEANS, "linfa"), 2, k=32),
+        Workload("network", "network 784-128-10, an epoch of Fashion-MNIST",
+                 "network", "fashion", ("pytorch", "scikit-learn"), 2),
+        Workload("approximate", "recall 0.99 on Fashion-MNIST, 10,000 queries",
+                 "approximate", "fashion", ("faiss", "hnswlib"), 2),
+        Workload("csv", "reading a 100 MB CSV of numbers",
+                 "read", "large_csv", ("polars", "pandas"), 0.8),
+        Workload("iris", "a 150-row CSV: read, scale, choose k",
+                 "small", "iris", ("scikit-learn",), 100, k=50),
+    ],
+    "other": [
+        Workload("bytes", "Fashion-MNIST as bytes, k = 100, 2,000 queries",
+                 "search", "fashion_bytes", BRUTE[:2], k=100),
+        Workload("cosine", "50,000 x 384 like embeddings, cosine, 5,000 queries",
+                 "search", "embeddings", BRUTE[:2], metric="cosine"),
+        Workload("skewed", "150,000 x 21 skewed and offset f64, 8,000 queries",
+                 "search", "skewed21", ("intelex", "intelex-kd", "scipy"), k=7),
+        Workload("repeats", "300,000 x 5 with heavy repeats, 30,000 queries",
+                 "search", "repeats5", ("intelex-kd", "scipy"), k=25),
+        Workload("chebyshev", "40,000 x 50 uniform, Chebyshev, 4,000 queries",
+                 "search", "uniform50", BRUTE[:2], k=3, metric="chebyshev"),
+        Workload("few", "400,000 x 96 Gaussian, 20 queries",
+                 "search", "few96", BRUTE[:2], k=1),
+        Workload("many", "2,000 x 12 Gaussian, 1,000,000 queries",
+                 "search", "many12", BRUTE[:2], k=1),
+        Workload("single3", "200,000 single queries from Rust, 1,000,000 x 3",
+                 "single", "uniform3", ("kiddo",)),
+        Workload("single8", "20,000 single queries from Rust, 200,000 x 8",
+                 "single", "gauss8", ("kiddo",)),
+    ],
+    "large": [
+        Workload("clusters-10x", "1,000,000 x 32 in 50 clusters, 10,000 queries",
+                 "search", "clusters32_large", BRUTE[:1]),
+        Workload("uniform3-10x", "10,000,000 x 3 uniform, 2,000,000 queries",
+                 "search", "uniform3_large", TREES[:1]),
+        Workload("kmeans-10x", "k-means, 20 steps, 10,000,000 x 8, 32 centres",
+                 "kmeans", "tall8_large", KMEANS[:2], k=32),
+    ],
+}
+# fmt: on
+
+WORKLOADS = {workload.name: workload for group in GROUPS.values() for workload in group}
+
+# The approximate index's build is timed in the same runs as its queries.
+BUILD_AIM = 4
+
+# Each verb on a CSV of a million rows. No peer does these jobs whole, so there is no ratio.
+VERBS = [
+    "inspect table.csv",
+    "tune table.csv",
+    "evaluate table.csv -k 5",
+    "fit table.csv -k 5 -o table.model",
+    "predict table.model table.csv -o predicted.csv",
+    "search table.csv -k 10 -o rows.npy",
+    "cluster table.csv -k 8",
+    "map table.csv -k 5 --plot map.svg",
+]
