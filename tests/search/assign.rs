@@ -68,6 +68,24 @@ fn outliers_that_pass_through_a_cluster_leave_its_mean_whole() {
 }
 
 #[test]
+fn centres_far_outside_the_rest_still_get_their_rows() {
+    // Rows at every distance up to the outlying centres, which move in and out of the others' reach.
+    let plain = Kind::Plain.points(400, 70, 1);
+    let stretched =
+        |row: usize, by: f64| plain.row(row).iter().map(|value| value * by).collect::<Vec<_>>();
+    let rows: Vec<_> =
+        (0..400).map(|row| stretched(row % 50, 1.0 + (row % 7 * row / 20) as f64)).collect();
+    let points = Points::from_rows(&rows).unwrap();
+    let mut assigner = Assigner::new(points.clone());
+    for by in [100.0, 99.0, 60.0, 20.0, 5.0, 30.0, 1e9] {
+        let centres: Vec<_> =
+            (0..12).map(|row| stretched(row, if row % 6 == 1 { by } else { 1.0 })).collect();
+        let centres = Points::from_rows(&centres).unwrap();
+        assert_eq!(assigner.assign(&centres).unwrap(), plain_nearest(&points, &centres), "{by}");
+    }
+}
+
+#[test]
 fn the_thread_count_changes_no_bit() {
     for (rows, width) in [(50_000, 4), (12_000, 100)] {
         let points = Kind::Plain.points(rows, width, 1);

@@ -102,7 +102,8 @@ impl Assigner {
             self.travel(&values);
         }
         let gap = |centre| distance(self.level, Metric::Euclidean, &self.frame.origin, centre);
-        let farthest = values.chunks(width).map(gap).fold(0.0, f64::max);
+        let gaps: Vec<f64> = values.chunks(width).map(gap).collect();
+        let farthest = wide::farthest_on_grid(&gaps);
         if farthest > self.radius || farthest < self.radius / 8.0 {
             (self.radius, self.kept) = (farthest * 1.1, Vec::new());
         }
@@ -112,7 +113,7 @@ impl Assigner {
         self.kept.resize(rows.div_ceil(piece), None);
         let (mut nearest, mut leads, mut kept) =
             (take(&mut self.nearest), take(&mut self.leads), take(&mut self.kept));
-        let rivals = Rivals::new(self);
+        let rivals = Rivals::new(self, &gaps);
         let pieces = nearest.chunks_mut(piece).zip(leads.chunks_mut(piece * groups)).zip(&mut kept);
         let threads = Threads::for_work(rows * (8 + width * k / 32));
         let moves = threads.map(pieces.enumerate(), |(number, ((nearest, leads), kept))| {

@@ -83,10 +83,10 @@ impl Rivals<'_> {
             }
             let mut squares = [zero; 4];
             for (&value, column) in centre.iter().zip(columns) {
-                for at in 0..vectors {
+                for (at, square) in squares[..vectors].iter_mut().enumerate() {
                     let gap = lanes.singles(column.as_chunks().0[first + at])
                         - lanes.singles([value; 16]);
-                    squares[at] = gap.mul_add(gap, squares[at]);
+                    *square = gap.mul_add(gap, *square);
                 }
             }
             for at in 0..vectors {

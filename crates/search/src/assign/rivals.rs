@@ -44,10 +44,13 @@ pub(super) struct Rivals<'a> {
     /// For narrow rows, the centres in the frame; for wide rows, their codes.
     pub singles: Vec<f32>,
     codes: Option<Codes>,
+    /// Each centre's distance from the origin, and the centres that are too far out to have codes.
+    pub gaps: &'a [f64],
+    pub outlying: Vec<u32>,
 }
 
 impl<'a> Rivals<'a> {
-    pub fn new(assigner: &'a Assigner) -> Self {
+    pub fn new(assigner: &'a Assigner, gaps: &'a [f64]) -> Self {
         let Assigner { points, level, frame, centres, travelled, group_travelled, radius, .. } =
             assigner;
         let level = *level;
@@ -64,10 +67,25 @@ impl<'a> Rivals<'a> {
                 *radius,
                 travelled.len(),
             ));
-            centres.chunks(points.width()).for_each(|centre| codes.push(centre));
+            for (centre, gap) in centres.chunks(points.width()).zip(gaps) {
+                codes.push(if gap > radius { &frame.origin } else { centre });
+            }
         }
+        let outlying = (0..).zip(gaps).filter(|&(_, gap)| gap > radius).map(|(at, _)| at).collect();
         let spent = [up(travelled), up(group_travelled)];
-        Self { points, level, frame, centres, travelled, group_travelled, spent, singles, codes }
+        Self {
+            points,
+            level,
+            frame,
+            centres,
+            travelled,
+            group_travelled,
+            spent,
+            singles,
+            codes,
+            gaps,
+            outlying,
+        }
     }
 
     /// Brings the rows from `start` up to date, and lists those that moved.

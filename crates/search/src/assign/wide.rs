@@ -7,6 +7,15 @@ use crate::metric::ROUNDING;
 use crate::scan::codes::{Codes, GROUP, Scratch};
 use crate::scan::scores::Scores;
 
+/// The greatest of the centres' distances from the origin, leaving out any that dwarf the rest.
+/// A centre that has gone to an outlier would otherwise coarsen the grid for all.
+pub(super) fn farthest_on_grid(gaps: &[f64]) -> f64 {
+    let mut gaps = gaps.to_vec();
+    gaps.sort_unstable_by(f64::total_cmp);
+    let usual = gaps[gaps.len() * 3 / 4];
+    gaps[gaps.partition_point(|&gap| gap <= 8.0 * usual) - 1]
+}
+
 impl Rivals<'_> {
     /// Measures the `doubtful` rows of a piece, counted from its `start`.
     ///
@@ -54,9 +63,17 @@ impl Rivals<'_> {
 
     /// A row's nearest centre. Sets its leads.
     fn judge(&self, row: usize, scores: Scores, leads: &mut [f32], close: &mut Vec<u32>) -> usize {
+        self.outlying.iter().for_each(|&centre| scores.scores[centre as usize] = Scores::GONE);
         let mut winner = scores.nearest();
         let high = scores.gauge.high(scores.scores[winner]) * (1.0 + 4.0 * ROUNDING);
         scores.at_most(scores.gauge.limit(high), close);
+        // By the triangle inequality through the origin, no outlying centre is nearer than this.
+        let gaps = self.outlying.iter().map(|&centre| self.gaps[centre as usize]);
+        let outside =
+            gaps.fold(f64::INFINITY, f64::min) * (1.0 - 4.0 * ROUNDING) - self.gaps[winner] - high;
+        if outside <= high {
+            close.extend(&self.outlying);
+        }
         if close.len() > 1 {
             // The plain winner is no farther than the first, so `high` bounds it too.
             winner = self.plain(row, close.iter().map(|&centre| centre as usize));
@@ -75,7 +92,9 @@ impl Rivals<'_> {
                 }
                 // A group with no rival gets the lead of the highest score, which does no harm.
                 for ((lead, &score), group) in leads.iter_mut().zip(&*least).zip(groups) {
-                    let left = (gauge.low(score) * (1.0 - 2.0 * ROUNDING) - high) * scale;
+                    let low = gauge.low(score);
+                    let low = if low < outside { low } else { outside };
+                    let left = (low * (1.0 - 2.0 * ROUNDING) - high) * scale;
                     *lead = if left > 0.0 { down(left + own + group) } else { 0.0 };
                 }
             },
