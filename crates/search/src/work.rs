@@ -1,6 +1,7 @@
 //! What a search looks at, for teaching and for comparing indexes. Ordinary searches count nothing.
 
 use crate::best::Best;
+use crate::searcher::Searcher;
 use crate::threads::Threads;
 use crate::{Ask, Index, Keep, Points, Result};
 use std::collections::HashSet;
@@ -73,9 +74,9 @@ impl Index {
     ///
     /// let line = Points::new((0..1000).map(f64::from).collect::<Vec<_>>(), 1)?;
     /// let query = Points::from_rows(&[[500.2]])?;
-    /// let distances = |method| Index::new(line.clone(), Metric::Euclidean, method)?.work(&query, 1);
-    /// assert_eq!(distances(Method::Scan)?.distances, 1000);
-    /// assert!(distances(Method::Kd)?.distances < 100);
+    /// let work = |method| Index::new(line.clone(), Metric::Euclidean, method)?.work(&query, 1);
+    /// assert_eq!(work(Method::Scan)?.distances, 1000);
+    /// assert!(work(Method::Kd)?.distances < 100);
     /// # Ok::<(), search::Error>(())
     /// ```
     pub fn work(&self, queries: &Points, k: usize) -> Result<Work> {
@@ -90,20 +91,26 @@ impl Index {
     /// Searches for the `k` nearest rows to one query, and tells where it looked.
     pub fn trace(&self, query: &[f64], k: usize) -> Result<Trace> {
         let mut trace = Trace::default();
-        self.visit(&Points::from_rows(&[query])?, k, |visit| {
+        let searcher = self.visit(&Points::from_rows(&[query])?, k, |visit| {
             (trace.measured, trace.screened) = (visit.measured, visit.screened);
         })?;
         trace.measured.sort_unstable();
         trace.screened.sort_unstable();
         let seen: HashSet<usize> = trace.measured.iter().chain(&trace.screened).copied().collect();
-        for (rows, outline) in self.searcher(1, k, Threads::One).cells() {
+        for (rows, outline) in searcher.cells() {
             let visited = rows.iter().any(|row| seen.contains(row));
             trace.cells.push(Cell { rows, outline, visited });
         }
         Ok(trace)
     }
 
-    fn visit(&self, queries: &Points, k: usize, mut each: impl FnMut(Visit)) -> Result<()> {
+    /// Tells `each` of every query's visit, and returns the index that was searched.
+    fn visit(
+        &self,
+        queries: &Points,
+        k: usize,
+        mut each: impl FnMut(Visit),
+    ) -> Result<&dyn Searcher> {
         self.check(Ask { queries: Some(queries), k, keep: Keep::K })?;
         let threads = Threads::for_work(self.points().rows() * 200);
         let searcher = self.searcher(queries.rows(), k, threads);
@@ -112,6 +119,6 @@ impl Index {
                 || Visit { measured: (0..self.points().rows()).collect(), ..Visit::default() };
             each(searcher.visit(&query, &mut Best::new(k, Keep::K)).unwrap_or_else(every_row));
         }
-        Ok(())
+        Ok(searcher)
     }
 }

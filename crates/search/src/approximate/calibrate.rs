@@ -70,7 +70,7 @@ impl Approximate {
                 (next, left, (misses - left) / (cost(next) - cost(effort)).max(0.1))
             });
             let (next, left, gain) = if wider.2 >= deeper.2 { wider } else { deeper };
-            // If neither step found anything, look further. The last resort measures every row.
+            // If neither step found anything, look further, in the end at every row.
             (effort, misses, factor) =
                 if gain > 0.0 { (next, left, 1.3) } else { (effort, misses, factor * factor) };
         }

@@ -112,7 +112,8 @@ impl Screen for Lists {
                         with_lanes!(self.sketcher.space.level, lanes => {
                             for &at in &found {
                                 let score = scores.scores[at as usize];
-                                list.push(scores.gauge.distance(score), cell.rows[at as usize] as f64);
+                                let row = cell.rows[at as usize];
+                                list.push(scores.gauge.distance(score), row as f64);
                             }
                             list.thin(lanes);
                         });

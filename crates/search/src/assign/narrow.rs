@@ -16,9 +16,9 @@ pub(super) fn is_narrow(width: usize, k: usize) -> bool {
 impl Rivals<'_> {
     /// Measures these rows, counted from `start`, keeping each row's two least squared distances.
     ///
-    /// Rounding to f32 moves a row x by at most 2⁻²⁴|x|, and a centre at distance d from it by at
-    /// most 2⁻²⁴(|x| + d). The arithmetic adds under 2⁻²⁴ d for each column, and 1e-18 if squares
-    /// underflow. A distance that overflows is at least 1e18, and a row that does has no lead.
+    /// Rounding to f32 moves a row x by at most 2⁻²⁴|x|, and a centre at distance d from it by
+    /// at most 2⁻²⁴(|x| + d). The arithmetic adds under 2⁻²⁴ d for each column, and 1e-18 if
+    /// squares underflow. A distance that overflows is at least 1e18; a row that does has no lead.
     #[inline(always)]
     pub fn narrow<L: Lanes>(
         &self,

@@ -142,7 +142,7 @@ impl Tree {
         self.rows[span.slots()].iter().map(|&row| row as usize)
     }
 
-    /// Where these queries lie among the bounds: for cosine on the unit sphere, else where they are.
+    /// Where these queries lie among the bounds, which for cosine is on the unit sphere.
     fn place(&self, queries: &Points, rows: &[usize], places: &mut Vec<f64>) {
         let width = queries.width();
         places.resize(rows.len() * width, 0.0);

@@ -65,7 +65,8 @@ impl Tree {
         if self.shape == Shape::Kd {
             // No gap to a box exceeds the gap to a row inside it, and rounding keeps that order.
             for_metric!(self.space.metric, join => {
-                for (&value, &[Side(low), Side(high)]) in place.iter().zip(node.bounds.as_chunks().0) {
+                let sides = node.bounds.as_chunks().0;
+                for (&value, &[Side(low), Side(high)]) in place.iter().zip(sides) {
                     let value = lanes.doubles([value; FAN]);
                     let gap = (lanes.doubles(low) - value).max(value - lanes.doubles(high));
                     total = join(total, gap.max(zero));
@@ -103,7 +104,8 @@ impl Tree {
         for_metric!(self.space.metric, join => {
             for &value in place {
                 for (at, &values) in all[start..start + PASS].as_chunks().0.iter().enumerate() {
-                    totals[at] = join(totals[at], lanes.singles(values) - lanes.singles([value; 16]));
+                    let gap = lanes.singles(values) - lanes.singles([value; 16]);
+                    totals[at] = join(totals[at], gap);
                 }
                 start += leaf.len as usize;
             }
@@ -113,7 +115,7 @@ impl Tree {
         leaf.len as usize <= PASS && bits.trailing_zeros() >= leaf.len
     }
 
-    /// The scores of a [`PASS`] of a leaf's rows, from its row `first`. Lanes past its end are junk.
+    /// The scores of a [`PASS`] of a leaf's rows from `first`. Lanes past its end are junk.
     #[inline(always)]
     pub(super) fn scores<L: Lanes>(
         &self,
@@ -125,7 +127,8 @@ impl Tree {
         let mut totals = [lanes.doubles([0.0; 8]); PASS / 8];
         macro_rules! columns {
             ($all:ident, $values:ident => $wide:expr) => {
-                let starts = (leaf.start as usize * place.len() + first..).step_by(leaf.len as usize);
+                let start = leaf.start as usize * place.len() + first;
+                let starts = (start..).step_by(leaf.len as usize);
                 if self.space.metric == Metric::Cosine {
                     let scales = pass(&self.scales, leaf.start as usize + first);
                     for (&value, start) in place.iter().zip(starts) {

@@ -2,7 +2,7 @@
 //! once for all that enter it.
 //!
 //! A query first follows the nearest child down to its home leaf, which gives it a reach. On the
-//! way back it enters every other child that is within reach. Its way does not depend on the others.
+//! way back it enters every other child that is within reach, whatever the other queries do.
 
 use super::score::nearest;
 use super::{Child, FAN, Node, PASS, Span, Tree};
@@ -166,7 +166,8 @@ impl<'a> Walk<'a> {
                 }
                 let shortlist = &mut self.shortlists[query as usize];
                 for first in (0..stored.len).step_by(PASS) {
-                    let scores = tree.scores(lanes, stored, first as usize, &self.places[at..at + width]);
+                    let place = &self.places[at..at + width];
+                    let scores = tree.scores(lanes, stored, first as usize, place);
                     let mut bits = 0;
                     for (at, scores) in scores.iter().enumerate() {
                         bits |= scores.at_most(lanes.doubles([*reach; 8])) << (8 * at);
