@@ -2,6 +2,7 @@
 
 mod approximate;
 mod assign;
+mod auto;
 mod exact;
 mod hand_worked;
 mod hostile;

@@ -143,7 +143,7 @@ unsafe fn score<V: Vector, const WIDE: usize>(
         let mut query = 0;
         macro_rules! tiles {
             ($tall:expr) => {
-                while query + $tall <= shifts.len() {
+                for _ in 0..(shifts.len() - query) / $tall {
                     let queries = &queries[query * panels.pairs..];
                     let scores = &mut scores[query * panels.stride() + row..];
                     let shifts = &shifts[query..];
