@@ -17,8 +17,10 @@ export function addControls(experiment) {
   for (const control of experiment.lesson.controls.filter(({ kind }) => kind !== "step")) {
     const { name, kind } = control;
     const newData = name === "data" || kind === "column";
+    // Choosing one of the lesson's own data sets puts the user's file away.
+    const others = { ...(newData && experiment.clearing(...TIED_TO_DATA)), ...(name === "data" && { ...experiment.clearing("column"), upload: null }) };
     /** @type {Setter} */
-    const set = (value) => experiment.set({ ...(newData && experiment.clearing(...TIED_TO_DATA)), [name]: value });
+    const set = (value) => experiment.set({ ...others, [name]: value });
     const { beside, below, show } = widgetFor(control)(control, set);
     Object.assign(beside, { id: `setting-${name}`, name });
     beside.setAttribute("aria-describedby", `help-${name}`);

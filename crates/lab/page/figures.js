@@ -49,6 +49,6 @@ export function addFigures(experiment) {
       return [words, row];
     });
     arrange(part("body"), body);
-    tools.show([view, ...view.body].flatMap(({ figures }) => figures));
+    tools.show(view.figures);
   });
 }

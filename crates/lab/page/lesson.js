@@ -29,6 +29,7 @@ export function showLesson(course, lesson) {
     for (const piece of /** @type {const} */ (["readout", "warnings", "claims"])) fill(part(piece), view[piece]);
     part("command").textContent = view.command;
   });
+  part("skip").onclick = () => part("dials").focus();
   part("reset").onclick = () => experiment.load("");
   part("save-report").onclick = () => experiment.save("report.html");
   part("copy").onclick = () =>
@@ -37,7 +38,7 @@ export function showLesson(course, lesson) {
       setTimeout(() => (part("copy").textContent = "Copy"), 1500);
     }, complain);
 
-  part("lesson").hidden = false;
+  part("lesson").hidden = part("skip").hidden = false;
   experiment.start();
 }
 

@@ -66,7 +66,7 @@ export function addPlayer(experiment) {
     key("Step back", () => go(at() - 1)),
     play,
     key("Step", () => go(at() + 1)),
-    key("Go to the end", () => experiment.set({ [name]: null })),
+    key("Go to the end", () => experiment.set({ [name]: "last" })),
     range,
     count,
   );

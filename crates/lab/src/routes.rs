@@ -15,7 +15,7 @@ use crate::panels::Panels;
 use crate::refusal::Refusal;
 use crate::uploads::{self, Uploads};
 use crate::view::View;
-use crate::workers::work;
+use crate::workers::{Lane, work};
 use crate::{guard, page, reading};
 
 /// The key of a URL that holds a table's id. All the others are the lesson's settings.
@@ -63,6 +63,10 @@ impl Experiment {
         let settings = Settings::parse(lesson, settings).map_err(Refusal::bad)?;
         let data = uploads.last().map(|(_, id)| lab.uploads.get(id)).transpose()?;
         Ok(Self { lesson, settings, data })
+    }
+
+    fn lane(&self) -> Lane {
+        if self.data.is_some() { Lane::Table } else { Lane::MadeData }
     }
 
     fn run(&self, lab: &Lab) -> Result<Outcome, Refusal> {
@@ -120,7 +124,7 @@ async fn view(
     headers: HeaderMap,
 ) -> Result<Response, Refusal> {
     let asked = Experiment::new(&lab, &name, &pairs)?;
-    work(move || {
+    work(asked.lane(), move || {
         let command = asked.settings.command(asked.lesson, asked.data.as_deref());
         let held = headers
             .get("pictures-held")
@@ -141,7 +145,7 @@ async fn save(
     Query(pairs): Pairs,
 ) -> Result<Response, Refusal> {
     let asked = Experiment::new(&lab, &name, &pairs)?;
-    work(move || {
+    work(asked.lane(), move || {
         let report = asked.run(&lab)?.report;
         let (stem, ending) = file.rsplit_once('.').unwrap_or_default();
         let bytes = match (report.figures().find(|figure| figure.id == stem), stem, ending) {
@@ -168,7 +172,7 @@ async fn upload(
     }
     let bytes =
         axum::body::to_bytes(body, uploads::MOST_BYTES).await.map_err(|_| uploads::too_large())?;
-    work(move || contents(&lab, &lab.uploads.add(&name, bytes.into())?)).await
+    work(Lane::Table, move || contents(&lab, &lab.uploads.add(&name, bytes.into())?)).await
 }
 
 async fn uploaded(State(lab): Shared, Path(id): Path<String>) -> Result<Json<Value>, Refusal> {

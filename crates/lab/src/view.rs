@@ -63,11 +63,11 @@ impl View {
             let figures = figures.iter().filter_map(figure).map(|figure| draw(figure, true));
             Passage { html: html::blocks(words), figures: figures.collect() }
         };
-        // The first figure leads, unless it is one of many or has a twin to be compared with.
+        // The first figure leads, unless it has a twin to be compared with, or the others would tower over it.
         let twins =
             matches!(figures[..], [a, b, ..] if a.equal && b.equal && (&a.x, &a.y) == (&b.x, &b.y));
-        let peers = twins || figures.len() > 3;
-        if peers {
+        let peers = twins || figures.len() > 3 || (figures.len() == 3 && !figures[0].equal);
+        if figures.len() > 3 {
             figures.sort_by_key(|figure| !figure.equal);
         }
         Self {

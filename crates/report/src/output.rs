@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use same_file::Handle;
 use tempfile::TempPath;
 
 use crate::Report;
@@ -101,13 +102,17 @@ pub struct WholeFile {
 }
 
 impl WholeFile {
-    /// Starts a file, unless `path` is one of `inputs` under any name.
+    /// Starts a file, unless `path` is one of `inputs` under any name. The input `-` is whatever
+    /// standard input was redirected from.
     pub fn create(path: &Path, inputs: &[&Path]) -> Result<Self, Error> {
-        // Comparing opens both files, which would block on a pipe.
-        let same = |input: &&Path| {
-            input.is_file() && same_file::is_same_file(path, input).unwrap_or(false)
+        // Only plain files are compared, since that opens them, which would block on a pipe.
+        let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok())?;
+        let read = |input: &&Path| {
+            if *input == Path::new("-") { Handle::stdin().ok() } else { handle(input) }
         };
-        if path.is_file() && inputs.iter().any(same) {
+        if handle(path)
+            .is_some_and(|output| inputs.iter().filter_map(read).any(|input| input == output))
+        {
             return Err(Error::OverInput(path.into()));
         }
         Self::open(path).map_err(|cause| Error::Write { path: path.into(), cause })
