@@ -4,9 +4,18 @@ use crate::*;
 
 #[test]
 fn headers_are_told_from_data() {
-    let cases: [(&str, Option<&str>, usize); 24] = [
+    let cases: [(&str, Option<&str>, usize); 33] = [
         ("5.1,3.5,setosa|4.9,3.0,setosa", None, 2),
         ("1,2|3,4|5,6", None, 3),
+        ("cat|dog|dog|cat", None, 4),
+        ("Ann,,,,A|Bob,1,2,3,B|Cy,2,3,4,B", None, 3),
+        ("A,1,2,3,4,5|B,3,2,1,4,4|C,1,1,1,1,1", None, 3),
+        ("My nice data|x1 x2 class|1 2 A|2 3 B", Some("x1,x2,class"), 2),
+        ("A longer title than that|x1 x2 class|1 2 A|2 3 B", Some("x1,x2,class"), 2),
+        ("leaf length  leaf width|1.5  2|2.5  3", Some("leaf length,leaf width"), 2),
+        ("400,730,class|1,2,A|2,3,B", Some("400,730,class"), 2),
+        ("yes,no,class|yes,no,A|no,no,B", Some("yes,no,class"), 2),
+        ("a,b|missing,missing|1,2|3,4|5,6", Some("a,b"), 4),
         ("0,1,2|1,2,3|2,3,4", None, 3),
         ("1,2,3,A|4,5,6,B|7,8,9,B", None, 3),
         ("?,1,A|2,3,A|4,5,B", None, 3),
@@ -59,12 +68,20 @@ fn a_bad_first_row_is_not_taken_for_units() {
 
 #[test]
 fn a_last_row_of_data_is_not_taken_for_a_footer() {
-    for last in ["average,3,4", "good,,", "Zed,,", "total recall,1,2"] {
+    for last in ["average,3,4", "good,,", "Zed,,", "Max,3,4", "total recall,1,2"] {
         assert_eq!(read(format!("grade,a,b\ngood,1,2\npoor,2,3\n{last}\n")).rows(), 3, "{last}");
     }
     let table = read("grade,a,b\ngood,1,2\npoor,2,3\nTotal,3,5\n");
     assert_eq!(table.rows(), 2);
     noted(table.notes(), "Skipped line 4");
+    assert_eq!(
+        read(lines("who,a", 30, |row| format!("P{row},{row}")) + "Mean,5\nSD,2\nMax,9\n").rows(),
+        30
+    );
+    assert_eq!(
+        read(lines("#", 300, |row| format!("# note {row}")) + "x,y\n1,2\n").names(),
+        ["x", "y"]
+    );
     assert_eq!(read("colour,x\n#ff0000,1\n#00ff00,2\n#0000ff,3\n").rows(), 3);
 }
 

@@ -92,6 +92,7 @@ fn one_plain_number_settles_the_file() {
     assert_eq!(column(&read("a;b\n1.234;0,5\n"), 0), [Some(1234.0)]);
     assert_eq!(column(&read("a;b\n1.234;0.125\n"), 0), [Some(1.234)]);
     assert_eq!(column(&read("a,b\n1.234,5\n"), 0), [Some(1.234)]);
+    assert_eq!(column(&read("a,b\n\"$47,000\",5\n"), 0), [Some(47000.0)]);
     let late = lines("a;b", 50_000, |_| "1.234;7".into()) + "2;7,5\n";
     assert_eq!(column(&read(late), 0)[0], Some(1234.0));
 }
@@ -111,6 +112,14 @@ fn a_stray_cell_is_named_only_if_its_column_is_used() {
         let without = Choices { drop: vec!["x".into()], ..Choices::default() };
         assert_eq!(data(with(cell), &without).unwrap().feature_names(), ["z"]);
     }
+}
+
+#[test]
+fn amounts_with_a_word_for_unknown_are_not_lost() {
+    let amount = |row: usize| if row % 4 == 3 { "-".into() } else { format!("{row}.5") };
+    let text = lines("x,z,y", 40, |row| format!("{},{},A", amount(row), row % 3));
+    refused(data(text, &Choices::default()), &["line 5", "\"-\" is not a number"]);
+    refused(data("x,y\n1,A\n2,B\n3O,A\n4,B\n", &Choices::default()), &["line 4", "3O"]);
 }
 
 #[test]

@@ -15,7 +15,7 @@ fn reason(name: &str, count: usize, value: impl Fn(usize) -> String) -> String {
 #[test]
 fn columns_that_mislead_are_set_aside() {
     type Case = (&'static str, usize, fn(usize) -> String, &'static str);
-    let cases: [Case; 17] = [
+    let cases: [Case; 19] = [
         ("PassengerId", 6, |row| (row + 1).to_string(), "row numbers"),
         ("", 6, |row| (row * 3 + 999).to_string(), "row numbers"),
         ("X", 60, |row| (row * 7 % 60).to_string(), "row numbers"),
@@ -30,6 +30,8 @@ fn columns_that_mislead_are_set_aside() {
         ("who", 60, |row| format!("Person {}", row % 45), "free text"),
         ("city", 3000, |row| format!("C{}", row % 300), "300 categories"),
         ("ticket", 60, |row| format!("{}{row}", ["", "", "", "PC "][row % 4]), "such as \"PC 11\""),
+        ("area", 60, |row| format!("{:05}", 501 + row % 9 * 9000), "codes"),
+        ("Day", 14, |row| (row + 1).to_string(), "row numbers"),
         ("same", 60, |_| "0.1".into(), "constant"),
         ("rare", 60, |row| if row % 9 == 0 { row.to_string() } else { "".into() }, "nearly empty"),
         ("none", 60, |_| "NA".into(), "empty"),
@@ -88,6 +90,7 @@ fn the_target_is_taken_only_where_it_is_plain() {
     assert_eq!(found("a,Label|1,2|3,4", Need::Target).unwrap().unwrap(), "Label");
     assert_eq!(found("1,2,ash|3,4,ash|5,6,elm", Need::Target).unwrap().unwrap(), "column 3");
     assert_eq!(found("x,y|1,2|3,4", Need::TargetIfPlain).unwrap().unwrap(), "y");
+    assert_eq!(found("x,kind,by|1,a,me|3,a,me|4,b,me", Need::Target).unwrap().unwrap(), "kind");
     assert_eq!(found("x,y|1,2|3,4", Need::NoTarget).unwrap(), None);
     assert_eq!(found("x,kind|1,a|3,a|4,b", Need::NoTarget).unwrap().unwrap(), "kind");
     assert_eq!(found(PENGUINS, Need::TargetIfPlain).unwrap(), None);
@@ -114,6 +117,12 @@ fn the_task_follows_the_target() {
     );
     let amounts = Choices { task: Some(Task::Regress), ..Choices::default() };
     refused(data("x,y\n1,A\n2,B\n", &amounts), &["line 2", "\"A\" is not a number"]);
+}
+
+#[test]
+fn long_class_numbers_stay_apart() {
+    let data = data("x,y\n1,9007199254740993\n2,9007199254740992\n", &Choices::default()).unwrap();
+    assert_eq!(labels(&data.target().unwrap().values), ["9007199254740993", "9007199254740992"]);
 }
 
 #[test]

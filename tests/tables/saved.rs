@@ -76,6 +76,7 @@ fn every_way_of_saving_gives_the_clean_result() {
         ("two files joined", format!("{header}\n{top}{header}\n{bottom}")),
         ("a footer", format!("{PENGUINS}Total,,1,2,3,4,,\n,,,,,,,\nSource: the field,,,,,,,\n")),
         ("a code fence", format!("```csv\n{PENGUINS}```\n")),
+        ("a full stop", PENGUINS.replacen("Torgersen", "Torgersen.", 1)),
         ("capitals", format!("{}\n{body}", header.to_uppercase())),
         ("slips of case", PENGUINS.replacen("Adelie", " adelie", 2).replacen(",male", ",MALE ", 1)),
     ];
@@ -136,6 +137,7 @@ fn a_ragged_row_is_named() {
     refused(open("a,b,c\n1,2,3\n4,5,5,6\n6,7,8\n", &options), &["line 3", "4 cells", "quotes"]);
     refused(open("a,b,c\n1,2,3\n4,5,6\n7,8", &options), &["line 4", "2 cells"]);
     refused(open("a b c\n1 2 3\n4 6\n7 8 9\n", &options), &["line 3", "Write NA"]);
+    refused(open("x,class\n1,5,A\n2,5,B\n3,5,A\n", &options), &["line 2", "3 cells"]);
     // A column of remarks is mostly left off.
     assert_eq!(read("a,b,remark\n1,2\n3,4,odd\n5,6\n").cells(0), ["1", "2", ""]);
 }
@@ -149,8 +151,10 @@ fn a_stray_quote_swallows_no_rows() {
 
 #[test]
 fn other_files_are_called_what_they_are() {
-    let cases: [(&[u8], &str); 7] = [
+    let cases: [(&[u8], &str); 9] = [
         (b"", "empty"),
+        (b"(1, 5) neg\n(2, 6) pos\n", "brackets"),
+        (b"+1 1:0.5 3:1\n-1 2:0.2 4:1\n", "LIBSVM"),
         (b"a,b\n", "no rows"),
         (b"[{\"a\": 1}]", "JSON"),
         (b"<!DOCTYPE html>\n<html>", "web page"),

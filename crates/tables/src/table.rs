@@ -81,6 +81,14 @@ impl Heading {
         }
     }
 
+    /// A column as a message calls it: `column "mass"`, or `column 3`.
+    pub fn column(&self, column: usize) -> String {
+        match &*self.written[column] {
+            "" => self.names[column].clone(),
+            _ => format!("column {}", quoted(&self.names[column])),
+        }
+    }
+
     pub fn retain(&mut self, keep: &[bool]) {
         for list in [&mut self.names, &mut self.written] {
             let mut keep = keep.iter();
@@ -299,7 +307,7 @@ impl Table {
 
     /// An error that names a cell and quotes it. The problem goes on from the quotation.
     pub(crate) fn fault(&self, row: usize, column: usize, problem: &str) -> Error {
-        let place = format!("{}, column {}", self.place(row), quoted(&self.names()[column]));
+        let place = format!("{}, {}", self.place(row), self.0.heading.column(column));
         Error::at(place, format!("{} {problem}", quoted(trimmed(&self.cell(row, column)))))
     }
 

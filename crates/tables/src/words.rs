@@ -29,9 +29,15 @@ pub(crate) fn spelling(text: &str) -> Cow<'_, str> {
     text.nfkc().collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ").into()
 }
 
-/// A spelling in any letter case.
+/// A spelling in any letter case, and with or without a full stop.
 pub(crate) fn folded(text: &str) -> String {
-    spelling(text).to_lowercase()
+    let spelling = spelling(text);
+    spelling.strip_suffix('.').filter(|word| !word.is_empty()).unwrap_or(&spelling).to_lowercase()
+}
+
+/// Whether a column's name says that it is the target.
+pub(crate) fn names_target(name: &str) -> bool {
+    ["class", "label", "target", "y"].contains(&&*folded(name))
 }
 
 /// The words of a column's name in lower case: `PassengerId` gives `passenger` and `id`.

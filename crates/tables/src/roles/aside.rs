@@ -5,13 +5,15 @@ use super::SetAside;
 use crate::error::quoted;
 use crate::number::is_number;
 use crate::summary::{all_whole, distinct, is_count};
-use crate::text::Declared;
 use crate::words::name_words;
 use crate::{Kind, Table};
 use rayon::prelude::*;
 
 /// Past this many, categories are set aside: each one costs every row a coordinate.
 const MOST_CATEGORIES: usize = 256;
+
+/// Up to this many different words among amounts are slips; any more make the column one of text.
+pub(super) const FEW_WORDS: usize = 3;
 
 pub(super) struct Reason {
     text: String,
@@ -81,7 +83,8 @@ fn numbers(table: &Table, column: usize, name: &Name) -> Option<Reason> {
     if !all_whole(&values) {
         return None;
     }
-    if name.is_code() {
+    let padded = table.grid().is_some_and(|grid| grid.is_padded(column));
+    if padded || (name.is_code() && filled().any(|value| value >= 1000.0)) {
         return guess("codes, not amounts");
     }
     // Sorting is the slow part, and most columns can be cleared without it.
@@ -95,7 +98,8 @@ fn numbers(table: &Table, column: usize, name: &Name) -> Option<Reason> {
     let is_run = spans_rows && distinct.len() == rows;
     // In a short table typed by hand, a feature may well run 1, 2, 3.
     let long_enough = rows >= if name.is_missing() { 12 } else { 25 };
-    let counts_rows = named_id || name.is_numbering() || (is_count(&distinct) && long_enough);
+    let counts_rows =
+        named_id || name.is_numbering() || (is_count(&distinct) && (long_enough || name.is_row()));
     if (is_run && counts_rows) || (name.is_blank && distinct.len() == rows) {
         return guess("row numbers");
     }
@@ -118,12 +122,10 @@ fn categories(table: &Table, column: usize, name: &Name) -> Option<Reason> {
     if name.is_id() || (name.is_blank && count == filled) {
         return guess("ids");
     }
-    let declared = table.declared(column) == Some(Declared::Nominal);
-    let mostly_numbers = !declared && table.words(column) * 2 <= filled;
-    if mostly_numbers && (count > 12 || (count * 2 > filled && count > 3)) {
-        let word = categories.names.iter().find(|name| !is_number(name));
-        let word = quoted(word.unwrap_or(&categories.names[0]));
-        return sure(format!("numbers mixed with text such as {word}"));
+    if let Some(words @ [first, ..]) = words_among_amounts(table, column).as_deref() {
+        // A word or two stand for amounts that are not known, and the owner will be asked.
+        return sure(format!("numbers mixed with text such as {}", quoted(first)))
+            .filter(|_| words.len() > FEW_WORDS);
     }
     if (count == filled && count >= 3) || (count > 20 && count * 2 > filled) {
         let text = format!("names or free text: {count} different values in {filled} rows");
@@ -131,6 +133,17 @@ fn categories(table: &Table, column: usize, name: &Name) -> Option<Reason> {
     }
     let text = format!("{count} categories, which is too many");
     (count > MOST_CATEGORIES).then_some(Reason { text, is_sure: true, could_be_classes: true })
+}
+
+/// The different words in a column of text that is mostly numbers, and too many to be categories.
+pub(super) fn words_among_amounts(table: &Table, column: usize) -> Option<Vec<String>> {
+    let filled = table.rows() - table.gaps(column);
+    if table.declared(column).is_some() || table.words(column) * 2 > filled {
+        return None;
+    }
+    let names = &table.categories(column).names;
+    let many = names.len() > 20 || (names.len() * 2 > filled && names.len() > 3);
+    many.then(|| names.iter().filter(|name| !is_number(name)).cloned().collect())
 }
 
 /// What a column's name says about it.
@@ -178,8 +191,25 @@ impl Name {
             || (self.words.len() == 1 && self.ends(&alone))
     }
 
+    /// What a textbook calls one row of its table.
+    fn is_row(&self) -> bool {
+        let rows =
+            ["example", "instance", "point", "sample", "observation", "item", "day", "student"];
+        self.words.len() == 1 && self.ends(&rows)
+    }
+
     fn is_code(&self) -> bool {
-        self.has(&["zip", "zipcode", "postcode", "postalcode", "postal", "plz", "isbn", "ssn"])
+        self.has(&[
+            "zip",
+            "zipcode",
+            "postcode",
+            "postalcode",
+            "postal",
+            "plz",
+            "isbn",
+            "ssn",
+            "phone",
+        ])
     }
 
     fn is_date(&self) -> bool {

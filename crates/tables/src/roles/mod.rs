@@ -105,7 +105,13 @@ impl Dataset {
         if !set_aside.is_empty() {
             notes.push(format!("Set aside, unless named with --use: {reasons}."));
         }
-        for &column in features.iter().filter(|&&column| table.is_numeric(column)) {
+        table.expect_categories(features.iter().copied().filter(|&it| !table.is_numeric(it)));
+        let is_amounts = |&column: &usize| {
+            table.is_numeric(column)
+                || aside::words_among_amounts(&table, column)
+                    .is_some_and(|it| it.len() <= aside::FEW_WORDS)
+        };
+        for column in features.iter().copied().filter(is_amounts) {
             table.check_numbers(column, ", or leave the column out with --drop")?;
         }
         notes.extend(notes::features(&table, &features));

@@ -33,6 +33,6 @@ pub(super) fn spellings(table: &Table, column: usize) -> impl Iterator<Item = St
     let joined =
         sentence(&format!("In {name}, rare spellings are joined to common ones"), listed(joined));
     let apart =
-        sentence(&format!("In {name}, these differ in letter case but stay apart"), listed(apart));
+        sentence(&format!("In {name}, these are spelt alike but stay apart"), listed(apart));
     joined.into_iter().chain(apart)
 }

@@ -4,7 +4,7 @@ use super::target::MOST_NUMBERED_CLASSES;
 use super::{Need, aside};
 use crate::error::{listed, quoted};
 use crate::summary::{all_whole, distinct};
-use crate::words::folded;
+use crate::words::{folded, names_target};
 use crate::{Error, Kind, Table};
 
 /// The last open column, if something marks it out as the target, and what that is.
@@ -23,8 +23,15 @@ pub(super) fn target(
         table.header().is_some_and(|header| header[column].is_empty())
             && table.gaps(column) * 2 > table.rows()
     };
+    // Nor is a column that says the same of every row.
+    let is_stamp = |column: usize| {
+        let plain_text = table.kind(column) == Kind::Categories && table.declared(column).is_none();
+        plain_text
+            && table.categories(column).names.len() == 1
+            && !names_target(&table.names()[column])
+    };
     let last =
-        columns().rfind(|&column| table.kind(column) != Kind::Empty && !in_margin(column))?;
+        columns().rfind(|&it| table.kind(it) != Kind::Empty && !in_margin(it) && !is_stamp(it))?;
     if used.contains(&last) {
         return None;
     }
@@ -44,7 +51,7 @@ pub(super) fn target(
         let tiny = table.kind(last) == Kind::Categories && table.rows() <= 5;
         (has_classes(table, last) || tiny) && !has_rival()
     };
-    if ["class", "label", "target", "y"].contains(&name.as_str()) {
+    if names_target(&name) {
         Some((last, ", the last column, going by its name"))
     } else if is_arff && (last + 1 == table.width() || need == Need::Target) {
         Some((last, ", the last column, as is usual in ARFF"))

@@ -1,6 +1,6 @@
 //! Reading the target, once it is known whether that is a class or an amount.
 
-use super::{Choices, Need, notes, plain};
+use super::{Choices, Need, aside, notes, plain};
 use crate::categories::Lookup;
 use crate::error::{counted, listed, quoted};
 use crate::number::written;
@@ -66,8 +66,10 @@ pub(super) fn choose(
         None => task_of(holder, column, choices.need)?,
     };
     // If the user asks for classes, a word among numbers is one more class.
-    let as_text =
-        !holder.is_numeric(column) || (choices.task.is_some() && holder.words(column) > 0);
+    let has_words = choices.task.is_some() && holder.words(column) > 0;
+    // Past 2^53, whole numbers that differ can read as the same float.
+    let too_long = || holder.numbers(column).is_ok_and(|all| all.iter().any(|it| it.abs() > 9e15));
+    let as_text = !holder.is_numeric(column) || has_words || (task == Task::Classify && too_long());
     let (rows, values) = read(holder, column, task, as_text)?;
 
     if choices.need == Need::NoTarget {
@@ -109,12 +111,9 @@ fn labels_column(table: &Table, labels: &Table, name: Option<&str>) -> Result<us
 /// The task that a target's values point to, and why.
 fn task_of(table: &Table, column: usize, need: Need) -> Result<(Task, String)> {
     if !table.is_numeric(column) {
-        let (count, filled) =
-            (table.categories(column).names.len(), table.rows() - table.gaps(column));
-        // Amounts with a few words among them would make a class of every amount.
-        let mostly_numbers = table.declared(column).is_none() && table.words(column) * 2 < filled;
-        let many = count > MOST_NUMBERED_CLASSES || (count * 2 > filled && count > 3);
-        if mostly_numbers && many && need == Need::Target {
+        let count = table.categories(column).names.len();
+        // Amounts with words among them would make a class of every amount.
+        if need == Need::Target && aside::words_among_amounts(table, column).is_some() {
             table.check_numbers(column, ", or give --task classify")?;
         }
         let classes = if count == 1 { "1 class".into() } else { format!("{count} classes") };

@@ -46,8 +46,8 @@ fn settle(
             let numeric = (tally.words.count - tally.foreign.count) * 10 <= filled(tally);
             let record = records[row_of(tally).filter(|_| numeric)?];
             let cell = layout.dialect.values(record.of(text)).swap_remove(column);
-            let name = quoted(&layout.heading.names[column]);
-            Some((format!("line {}, column {name}", record.start.line), quoted(&cell)))
+            let place = format!("line {}, {}", record.start.line, layout.heading.column(column));
+            Some((place, quoted(&cell)))
         })
     };
     let file = &layout.heading.file;

@@ -120,6 +120,11 @@ impl Grid {
         self.columns[column].tally.words.count
     }
 
+    /// Whether some number in a column is padded with zeros, as `02134` is.
+    pub fn is_padded(&self, column: usize) -> bool {
+        self.columns[column].tally.padded
+    }
+
     /// Whether a column is declared to be numbers, or is nine tenths numbers.
     pub fn is_numeric(&self, column: usize) -> bool {
         match self.declared(column) {
@@ -152,7 +157,7 @@ impl Grid {
                     self.decimal.name(),
                     self.decimal.other().name()
                 ),
-                false => "is not a number. Correct it, empty the cell to make it a gap".into(),
+                false => "is not a number. Correct it, or empty the cell to make it a gap".into(),
             };
             return Some((row, problem));
         }

@@ -6,7 +6,7 @@
 use super::separator::commonest;
 use super::{Dialect, Position, Record, skipped};
 use crate::number::{self, is_number, is_unit};
-use crate::words::{folded, is_date, is_gap};
+use crate::words::{folded, is_date, is_gap, names_target};
 use crate::{Decimal, Options};
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -26,7 +26,8 @@ pub(super) struct Top {
 }
 
 pub(super) fn find(text: &str, records: &[Record], dialect: Dialect, options: &Options) -> Top {
-    let sample = Sample::new(records.iter().map(|row| dialect.values(row.of(text))).collect());
+    let sample =
+        Sample::new(records.iter().map(|row| dialect.values(row.of(text))).collect(), dialect);
     let rows = &sample.rows;
     let lines = |span: std::ops::Range<usize>| -> Vec<usize> {
         records[span].iter().map(|record| record.start.line).collect()
@@ -49,6 +50,12 @@ pub(super) fn find(text: &str, records: &[Record], dialect: Dialect, options: &O
     let mut names = vec![String::new(); usual.unwrap_or(0)];
     if let Some(row) = header {
         names = rows[row].iter().map(|name| name.to_string()).collect();
+        // Where columns are lined up, one space is inside a name and two are between names.
+        let lined_up = records[row].of(text).split('\t').flat_map(|part| part.split("  "));
+        let lined_up: Vec<&str> = lined_up.map(str::trim).filter(|name| !name.is_empty()).collect();
+        if dialect.separator == b' ' && usual < Some(names.len()) && usual == Some(lined_up.len()) {
+            names = lined_up.into_iter().map(String::from).collect();
+        }
         // NumPy writes its header as a comment.
         if names[0] == "#" && usual == Some(names.len() - 1) {
             names.remove(0);
@@ -56,7 +63,8 @@ pub(super) fn find(text: &str, records: &[Record], dialect: Dialect, options: &O
             names[0] = name.into();
         }
         // R writes no name above its row names.
-        if usual == Some(names.len() + 1) && has_row_names(data) {
+        let like_r = |row: &Record| dialect.separator != b',' || row.of(text).starts_with('"');
+        if usual == Some(names.len() + 1) && like_r(&records[first]) && has_row_names(data) {
             names.insert(0, String::new());
         }
         notes.push(format!("Line {} is the header.", records[row].start.line));
@@ -111,11 +119,15 @@ struct Sample<'a> {
     numeric: Vec<bool>,
     /// How many cells a lower row usually fills.
     usual: usize,
+    /// Whether cells are separated by spaces, so that any sentence falls into cells.
+    spaced: bool,
 }
 
 impl<'a> Sample<'a> {
-    fn new(rows: Vec<Row<'a>>) -> Self {
-        let lower = &rows[rows.len() / 2..];
+    fn new(rows: Vec<Row<'a>>, dialect: Dialect) -> Self {
+        let comments =
+            rows[..rows.len() - 1].iter().take_while(|row| cell(row, 0).starts_with('#'));
+        let lower = &rows[comments.count().midpoint(rows.len())..];
         let is_numeric = |column| {
             let cells = lower.iter().map(|row| cell(row, column)).filter(|cell| !is_gap(cell));
             cells.take(15).map(|cell| if is_value(cell) { 1 } else { -1 }).sum::<i32>() > 0
@@ -123,7 +135,7 @@ impl<'a> Sample<'a> {
         let numeric = (0..lower.iter().map(Vec::len).max().unwrap_or(0)).map(is_numeric).collect();
         let mut fills: Vec<usize> = lower.iter().map(|row| filled(row).count()).collect();
         fills.sort_unstable();
-        Self { usual: fills[fills.len() / 2], numeric, rows }
+        Self { usual: fills[fills.len() / 2], numeric, rows, spaced: dialect.separator == b' ' }
     }
 
     /// A row's cells in the columns of numbers, or in the others, gaps left out.
@@ -142,8 +154,10 @@ impl<'a> Sample<'a> {
 
     /// How many of a row's words come again further down their columns, as categories do.
     fn recurring(&self, row: usize) -> usize {
-        let below: Vec<_> =
-            self.rows[row + 1..].iter().filter(|it| **it != self.rows[row]).collect();
+        let below: Vec<_> = self.rows[row + 1..]
+            .iter()
+            .filter(|it| it.len() == 1 || **it != self.rows[row])
+            .collect();
         let recurs =
             |&(column, word): &(usize, &str)| below.iter().any(|it| cell(it, column) == word);
         self.cells(row, false).filter(recurs).count()
@@ -169,7 +183,9 @@ impl<'a> Sample<'a> {
         let over_index = cells.len() == 2 && cells[0].is_empty() && self.is_data(row + 1);
         let labelled = first.ends_with(':') && count <= 2 && !cell(cells, 1).ends_with(':');
         let values = self.values_and_words(row).0;
-        let sparse = count * 2 <= self.usual && (values == 0 || cells.len() < self.usual);
+        let reaches_end = !cell(cells, width.saturating_sub(1)).is_empty();
+        let sparse =
+            count * 2 <= self.usual && (values == 0 || cells.len() < self.usual) && !reaches_end;
         labelled || (sparse && !over_index)
     }
 
@@ -184,8 +200,9 @@ impl<'a> Sample<'a> {
         let is_last = row + 1 == self.rows.len();
         let others = || self.cells(row, false).all(|(_, cell)| is_unit(cell));
         let units = self.cells(row, true).all(|(_, cell)| is_unit(cell)) && others();
-        let dashes = self.cells(row, true).all(|(_, cell)| cell == "-");
-        let labelled = words >= 2 && !dashes || words >= 1 && units;
+        let all_alike =
+            self.cells(row, true).map(|(_, cell)| cell).collect::<HashSet<_>>().len() < 2;
+        let labelled = (words >= 2 && !all_alike) || (words >= 1 && units);
         values == 0 && labelled && !is_last && self.recurring(row) == 0
     }
 
@@ -199,20 +216,30 @@ impl<'a> Sample<'a> {
         if let Some(row) = (0..self.rows.len().min(from + 5)).find(is_known) {
             return Some(row);
         }
+        // `400,410,class` is a header, whatever else it holds.
+        let comes_once = |column: usize, name: &str| {
+            self.rows[from + 1..].iter().all(|row| !cell(row, column).eq_ignore_ascii_case(name))
+        };
+        let mut words = self.cells(from, false).chain(self.cells(from, true));
+        let has_target = words
+            .any(|(column, name)| name.len() > 1 && names_target(name) && comes_once(column, name));
         if !self.numeric.contains(&true) {
-            return (self.recurring(from) * 3 <= self.usual.saturating_sub(1)).then_some(from);
+            return (has_target || self.recurring(from) * 3 < self.usual).then_some(from);
         }
         let first = (from..self.rows.len()).find(|&row| self.is_data(row)).unwrap_or(from + 1);
         let names = |row: usize| {
             let names = filled(&self.rows[row]).filter(|cell| !is_date(cell));
             let names: HashSet<&str> = names.collect();
-            // `x,y` beats the `cm,kg` under it, and a title that happens to have as many words.
             let fits = self.rows.get(first).is_some_and(|data| data.len() == self.rows[row].len());
-            (names.len(), fits, !names.iter().any(|name| name.contains(':')))
+            let plain = !names.iter().any(|name| name.contains(':'));
+            // Of equals, `x,y` beats the `cm,kg` under it, and `x y` the title above it.
+            let later =
+                if self.spaced && !names.iter().all(|name| is_unit(name)) { row + 1 } else { 0 };
+            (fits && self.spaced, names.len(), fits, plain, later)
         };
         let worded = (from..first).filter(|&row| self.values_and_words(row).1 > 0);
         let best = worded.rev().max_by_key(|&row| names(row));
-        best.or_else(|| self.is_numbered_header(from).then_some(from))
+        best.or_else(|| (has_target || self.is_numbered_header(from)).then_some(from))
     }
 
     /// Names can be numbers too: pandas' `0,1,2`, or years or wavelengths beside a word.
@@ -239,7 +266,7 @@ impl<'a> Sample<'a> {
         even && whole
             && (from_zero && (fractions_below || numbers.len() >= 5)
                 || has_word
-                    && (years || numbers.len() >= 5 || numbers.len() >= 3 && fractions_below))
+                    && (years || numbers.len() >= 8 || numbers.len() >= 3 && fractions_below))
     }
 }
 

@@ -7,10 +7,11 @@ use crate::words::{folded, is_gap, name_words};
 /// The most rows that a footer may have.
 pub(crate) const FOOTER_ROWS: usize = 10;
 
-const TOTALS: [&str; 12] = [
-    "total", "totals", "subtotal", "sum", "average", "avg", "mean", "median", "summe", "gesamt",
-    "totale", "totaal",
-];
+const SUMS: [&str; 8] =
+    ["total", "totals", "subtotal", "sum", "summe", "gesamt", "totale", "totaal"];
+const AVERAGES: [&str; 4] = ["average", "avg", "mean", "median"];
+/// Some of these are people's names too, so they need more to show that they are not.
+const SPREADS: [&str; 8] = ["sd", "std", "stdev", "variance", "min", "max", "count", "range"];
 
 /// Leaves only the records that are data, and says what else there was.
 pub(super) fn trim(
@@ -86,12 +87,12 @@ fn is_footer(layout: &Layout, text: &str, record: &Record, above: &[Record]) -> 
         return false;
     }
     let words = name_words(first);
-    let is_total = |word: &String| TOTALS.contains(&word.as_str());
-    let total = match &words[..] {
-        [word] => is_total(word),
-        [grand, word] => grand == "grand" && is_total(word),
-        _ => false,
+    let word = match &words[..] {
+        [word] => word.as_str(),
+        [grand, word] if grand == "grand" => word,
+        _ => "",
     };
+    let total = SUMS.contains(&word) || AVERAGES.contains(&word) || SPREADS.contains(&word);
     let prose = match dialect.separator {
         b' ' => cells.len() != width && first.ends_with(':'),
         _ => filled.len() == 1 || (filled.len() == 2 && first.ends_with(':')),
@@ -109,9 +110,13 @@ fn is_footer(layout: &Layout, text: &str, record: &Record, above: &[Record]) -> 
     }
     let among_numbers = others.iter().filter(|other| is_number(other)).count() * 2 > others.len();
     if total {
-        let sum = !["average", "avg", "mean", "median"].contains(&words[0].as_str());
-        let rest_numbers = filled[1..].iter().all(|&at| is_number(&cells[at]));
-        return rest_numbers && (sum || among_numbers || set_apart || others.len() >= 20);
+        let after_average = others.iter().take(6).any(|other| AVERAGES.contains(&other.as_str()));
+        let stands_out = SUMS.contains(&word)
+            || (AVERAGES.contains(&word) && others.len() >= 20)
+            || (SPREADS.contains(&word) && after_average);
+        let rest_numbers =
+            filled[1..].iter().all(|&at| is_number(&cells[at]) || is_gap(&cells[at]));
+        return rest_numbers && (stands_out || among_numbers || set_apart);
     }
     let sentence = words.len() >= 4 || first.contains(':') || first.starts_with(['*', '©', '(']);
     let usual_words = others.iter().map(|other| other.split(' ').count()).max().unwrap_or(0);

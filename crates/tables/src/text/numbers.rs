@@ -47,6 +47,8 @@ pub(super) struct Tally {
     pub unit: Option<(&'static str, usize)>,
     /// A number other than zero with no unit.
     pub bare: Option<usize>,
+    /// Whether a number of four digits or more starts with a zero.
+    pub padded: bool,
     /// A number with a different unit.
     pub other_unit: Option<usize>,
 }
@@ -64,6 +66,7 @@ impl Tally {
                 Some(unit) => self.add_unit((unit, row)),
                 None => self.add_bare(value, row),
             }
+            self.padded |= is_padded(cell.as_bytes());
             self.weigh(cell, row, decimal);
             return value;
         } else {
@@ -94,6 +97,14 @@ impl Tally {
         if self.proof.is_none() && has_mark(cell) {
             match number::parse(cell, decimal.other()) {
                 None => self.proof = Some(row),
+                // Nobody prices in thousandths of a dollar with a decimal comma.
+                Some(_)
+                    if decimal == Decimal::Point
+                        && cell.starts_with(['$', '£'])
+                        && cell.contains(',') =>
+                {
+                    self.proof = Some(row);
+                }
                 Some(_) if cell.contains(',') => {
                     self.doubtful_comma = self.doubtful_comma.or(Some(row))
                 }
@@ -110,10 +121,16 @@ impl Tally {
         self.doubtful_point = self.doubtful_point.or(later.doubtful_point);
         self.doubtful_comma = self.doubtful_comma.or(later.doubtful_comma);
         self.bare = self.bare.or(later.bare);
+        self.padded |= later.padded;
         self.huge = self.huge.or(later.huge);
         later.unit.into_iter().for_each(|unit| self.add_unit(unit));
         self.other_unit = self.other_unit.or(later.other_unit);
     }
+}
+
+#[inline]
+fn is_padded(cell: &[u8]) -> bool {
+    matches!(cell, [b'0', b'0'..=b'9', _, _, ..])
 }
 
 #[inline]
@@ -196,6 +213,7 @@ fn read_row<'a>(
                 tally.weigh(&record[start..start + length], row, decimal);
             }
             tally.add_bare(value, row);
+            tally.padded |= is_padded(&bytes[start..start + length]);
             (*slot, at) = (value, start + length + 1);
         } else {
             let (cell, end) = dialect.cell(record, start);

@@ -49,8 +49,8 @@ impl<'a> Trial<'a> {
         let dialect = Dialect::of(separator);
         let sample = Records::new("", text, dialect, Position::START, options.limits).sample();
         let mut rows: Vec<&str> = sample.ok()?.iter().map(|record| record.of(text)).collect();
-        if rows.iter().any(|row| !row.starts_with('#')) {
-            rows.retain(|row| !row.starts_with("# "));
+        if rows.last().is_some_and(|row| !row.starts_with('#')) {
+            rows.retain(|row| !row.starts_with('#'));
         }
         let widths: Vec<usize> = rows.iter().map(|row| dialect.cells(row).count()).collect();
         // Rows that are not cut at all may be a long title, so long as a third of them are cut.

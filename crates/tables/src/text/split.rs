@@ -194,8 +194,8 @@ impl<'a> Records<'a> {
     /// Enough of the first records to judge the file by, less those with nothing in them.
     /// A fault in them is reported when they are read in earnest.
     pub fn sample(mut self) -> Result<Vec<Record>> {
-        let (mut records, mut bytes) = (Vec::new(), 0);
-        while records.len() < 200 && (records.len() < 24 || bytes < 1 << 16) && bytes < 1 << 22 {
+        let (mut records, mut bytes, mut rows) = (Vec::new(), 0, 0);
+        while rows < 200 && (rows < 24 || bytes < 1 << 16) && bytes < 1 << 22 {
             let record = match self.read() {
                 Ok(Some(record)) => record,
                 Err(error) if records.len() < 2 => return Err(error),
@@ -204,6 +204,8 @@ impl<'a> Records<'a> {
             let written = record.of(self.text);
             if !self.dialect.is_blank(written) && !self.dialect.is_rule(written) {
                 bytes += written.len();
+                // A long preamble of comments must not crowd out the rows.
+                rows += usize::from(!written.starts_with('#') || records.len() > 1000);
                 records.push(record);
             }
         }
