@@ -2,6 +2,7 @@
 
 use crate::number::written;
 use crate::table::{Body, Heading};
+use crate::threads;
 use crate::{Error, Limits, Result, Table};
 use prelude::{Points, Values};
 
@@ -71,10 +72,9 @@ fn take_gaps<T: Copy + Default + Sync>(
     values: &mut [T],
     is_gap: impl Fn(T) -> bool + Sync,
 ) -> Vec<bool> {
-    use rayon::prelude::*;
     // With no early exit inside a piece, the test runs on vector instructions.
     let any = |piece: &[T]| piece.iter().fold(false, |any, &value| any | is_gap(value));
-    if !values.par_chunks(1 << 18).any(any) {
+    if !threads::map(values.chunks(1 << 18), values.len(), &any).contains(&true) {
         return Vec::new();
     }
     let gaps: Vec<bool> = values.iter().map(|&value| is_gap(value)).collect();

@@ -1,5 +1,6 @@
 //! A column of text as categories, with the spellings of one category joined.
 
+use crate::threads;
 use crate::words::{folded, is_gap, spelling, trimmed};
 use foldhash::{HashMap, HashMapExt};
 use std::borrow::Cow;
@@ -40,6 +41,8 @@ pub(crate) struct Categories {
 
 /// One distinct cell of one part of the column.
 struct Entry<'a> {
+    /// The first bytes of `folded`, which settle most comparisons without a visit to memory.
+    start: u128,
     folded: String,
     spelling: Cow<'a, str>,
     written: &'a str,
@@ -50,25 +53,33 @@ struct Entry<'a> {
 
 impl Categories {
     /// Joins the parts of a column. Categories that the file has `declared` stand as they are.
-    pub fn new(parts: &[&Spellings], declared: bool) -> Self {
-        let mut entries = Vec::new();
-        for (part, spellings) in parts.iter().enumerate() {
+    pub fn new<'a>(parts: &[&'a Spellings], declared: bool) -> Self {
+        let entries_of = |(part, spellings): (usize, &'a Spellings)| {
+            let mut entries = Vec::with_capacity(spellings.seen.len());
             for (cell, &(id, count)) in &spellings.seen {
                 let written = trimmed(cell);
                 if !(written.is_empty() || (!declared && is_gap(written))) {
                     let (folded, spelling) = (folded(written), spelling(written));
-                    entries.push(Entry { folded, spelling, written, count, part, id });
+                    let start = start_of(&folded);
+                    entries.push(Entry { start, folded, spelling, written, count, part, id });
                 }
             }
-        }
-        entries.sort_unstable_by(|a, b| {
-            (&a.folded, &a.spelling, a.written).cmp(&(&b.folded, &b.spelling, b.written))
-        });
+            sort(&mut entries);
+            entries
+        };
+        let distinct = parts.iter().map(|part| part.seen.len()).sum();
+        let sorted = threads::map(parts.iter().copied().enumerate(), distinct, &entries_of);
+        let mut entries: Vec<Entry> = sorted.into_iter().flatten().collect();
+        sort(&mut entries);
 
         // Each category, as its name, its own entries, the spellings that join it, and whether it
         // has a twin in another letter case.
         let mut groups = Vec::new();
-        for alike in entries.chunk_by(|a, b| a.folded == b.folded) {
+        for alike in entries.chunk_by(|a, b| a.start == b.start && a.folded == b.folded) {
+            if let [_] = alike {
+                groups.push((name(alike), alike, Vec::new(), false));
+                continue;
+            }
             let mut cases: Vec<&[Entry]> =
                 alike.chunk_by(|a, b| a.spelling == b.spelling).collect();
             cases.sort_by_key(|case| Reverse(rows(case)));
@@ -106,6 +117,24 @@ impl Categories {
     pub fn gaps(&self) -> usize {
         self.codes.len() - self.counts.iter().sum::<usize>()
     }
+}
+
+fn start_of(text: &str) -> u128 {
+    let mut start = [0; 16];
+    start.iter_mut().zip(text.bytes()).for_each(|(to, byte)| *to = byte);
+    u128::from_be_bytes(start)
+}
+
+/// Brings the spellings of each category together. Runs that are in order already are only merged.
+fn sort(entries: &mut [Entry]) {
+    entries.sort_by(|a, b| {
+        (a.start, &a.folded, &a.spelling, a.written).cmp(&(
+            b.start,
+            &b.folded,
+            &b.spelling,
+            b.written,
+        ))
+    });
 }
 
 fn rows(entries: &[Entry]) -> usize {

@@ -36,6 +36,7 @@ mod source;
 mod summary;
 mod table;
 mod text;
+mod threads;
 mod words;
 mod write;
 

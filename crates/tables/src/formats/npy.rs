@@ -6,10 +6,10 @@ use crate::options::{size, zeros};
 use crate::source::Source;
 use crate::table::Heading;
 use crate::text::{Declared, Layout, Position, push_cell};
+use crate::threads;
 use crate::{Error, Result, Table};
 use bytemuck::Pod;
 use prelude::Values;
-use rayon::prelude::*;
 
 pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
 
@@ -202,7 +202,8 @@ impl Npy {
         // A few rows at a time, so that both sides of the copy stay in the cache.
         let (runs, mut turned) =
             (self.header.fortran_runs(), zeros(&self.source.name, values.len())?);
-        turned.par_chunks_mut(64 * width).enumerate().for_each(|(index, block): (_, &mut [T])| {
+        let blocks = turned.chunks_mut(64 * width).enumerate();
+        threads::map(blocks, values.len(), &|(index, block): (usize, &mut [T])| {
             for (column, run) in runs.iter().enumerate() {
                 let from = &values[run * rows + 64 * index..];
                 block

@@ -5,9 +5,9 @@ mod apply;
 mod matching;
 
 use crate::error::quoted;
+use crate::threads;
 use crate::{Dataset, Error, Options, Result, Table};
 use prelude::{ColumnScale, Metric, Scaling};
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 
@@ -83,8 +83,9 @@ impl Recipe {
         if rows.is_empty() {
             return Err(Error::at(table.name(), "there are no rows to learn from."));
         }
-        let columns = data.features().par_iter().with_min_len((1usize << 15).div_ceil(rows.len()));
-        let features = columns.map(|&position| Feature {
+        let (columns, cells) =
+            (data.features().iter().copied(), rows.len() * data.features().len());
+        let features = threads::map(columns, cells, &|position| Feature {
             name: table.names()[position].clone(),
             position,
             coding: match table.is_numeric(position) {
@@ -98,7 +99,7 @@ impl Recipe {
             header: table.header().is_some(),
             columns: table.width(),
             target: data.target().and_then(|target| target.column),
-            features: features.collect(),
+            features,
         }))
     }
 

@@ -5,9 +5,9 @@ use super::SetAside;
 use crate::error::quoted;
 use crate::number::is_number;
 use crate::summary::{all_whole, distinct, is_count};
+use crate::threads;
 use crate::words::name_words;
 use crate::{Kind, Table};
-use rayon::prelude::*;
 
 /// Past this many, categories are set aside: each one costs every row a coordinate.
 const MOST_CATEGORIES: usize = 256;
@@ -38,8 +38,9 @@ pub(super) fn take(table: &Table, features: &mut Vec<usize>) -> Vec<SetAside> {
         return Vec::new();
     }
     table.expect_categories((0..table.width()).filter(|&column| !table.is_numeric(column)));
-    let columns = features.par_iter().with_min_len((1usize << 15).div_ceil(table.rows()));
-    let mut reasons: Vec<_> = columns.map(|&column| reason(table, column)).collect();
+    let cells = table.rows() * features.len();
+    let mut reasons =
+        threads::map(features.iter().copied(), cells, &|column| reason(table, column));
     // A guess gives way if nothing else is left: `x` from 1 to 30 is then the feature.
     if reasons.iter().all(Option::is_some) {
         reasons.iter_mut().for_each(|reason| *reason = reason.take().filter(|it| it.is_sure));

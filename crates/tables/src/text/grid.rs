@@ -1,11 +1,11 @@
 //! The cells of a text once read: each column as numbers or as categories, beside the text itself.
 
-use super::numbers::{Numbers, Tally, block_rows};
+use super::numbers::{Numbers, Tally};
 use super::{Dialect, Layout, Record};
 use crate::Decimal;
 use crate::categories::{Categories, Spellings};
 use crate::table::Heading;
-use rayon::prelude::*;
+use crate::threads;
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
@@ -188,7 +188,7 @@ impl Grid {
         }
         wanted.sort_unstable();
         wanted.dedup();
-        let step = block_rows(self.rows(), self.columns.len());
+        let step = threads::block_rows(self.rows(), self.columns.len());
         let read_block = |start: usize| {
             let mut block: Vec<Spellings> = wanted.iter().map(|_| Spellings::default()).collect();
             for row in start..self.rows().min(start + step) {
@@ -197,10 +197,9 @@ impl Grid {
             }
             block
         };
-        let blocks: Vec<_> =
-            (0..self.rows()).into_par_iter().step_by(step).map(read_block).collect();
-        let few = if blocks.len() == 1 { usize::MAX } else { 1 };
-        wanted.par_iter().enumerate().with_min_len(few).for_each(|(index, &column)| {
+        let cells = self.rows() * self.columns.len();
+        let blocks = threads::map((0..self.rows()).step_by(step), cells, &read_block);
+        threads::map(wanted.iter().copied().enumerate(), cells, &|(index, column)| {
             let parts: Vec<&Spellings> = blocks.iter().map(|block| &block[index]).collect();
             let declared = self.declared(column) == Some(Declared::Nominal);
             // If another thread was first, it found the same.

@@ -4,10 +4,10 @@ use super::{Layout, Record};
 use crate::error::counted;
 use crate::number::{self, Number};
 use crate::options::zeros;
+use crate::threads;
 use crate::words::{is_gap, trimmed};
 use crate::{Decimal, Error, Result};
 use prelude::Points;
-use rayon::prelude::*;
 
 /// Cells of one sort: how many, and the row of the first.
 #[derive(Debug, Clone, Copy, Default)]
@@ -144,12 +144,6 @@ pub(super) struct Numbers {
     pub tally: Tally,
 }
 
-/// How many rows each thread takes at a time: a few turns each, and no thread for a small table.
-pub(super) fn block_rows(rows: usize, width: usize) -> usize {
-    let least = (1usize << 15).div_ceil(width.max(1));
-    if rows <= least { least } else { rows.div_ceil(4 * rayon::current_num_threads()).max(least) }
-}
-
 pub(super) fn read(
     layout: &Layout,
     text: &str,
@@ -161,7 +155,7 @@ pub(super) fn read(
     let mut columns = columns.collect::<Result<Vec<_>>>()?;
 
     // Each block of rows gets its own stretch of every column, so nothing is copied afterwards.
-    let step = block_rows(rows, width);
+    let step = threads::block_rows(rows, width);
     let mut blocks: Vec<Vec<&mut [f64]>> = records.chunks(step).map(|_| Vec::new()).collect();
     for column in &mut columns {
         blocks.iter_mut().zip(column.chunks_mut(step)).for_each(|(block, part)| block.push(part));
@@ -175,7 +169,8 @@ pub(super) fn read(
         }
         Ok(tallies)
     };
-    let blocks: Vec<Result<_>> = blocks.into_par_iter().enumerate().map(read_block).collect();
+    let blocks: Vec<Result<_>> =
+        threads::map(blocks.into_iter().enumerate(), rows * width, &read_block);
 
     let mut tallies = vec![Tally::default(); width];
     for block in blocks {
