@@ -42,19 +42,14 @@ fn penguins_need_no_flags_and_keep_their_names_and_units() {
 }
 
 #[test]
-fn the_unit_of_a_column_changes_no_answer() {
-    let in_unit = |unit: f64| {
-        let mut random = prelude::Random::new(5);
-        table("a,b,kind", 120, |at| {
-            let (a, b) = (random.normal() + (at % 2) as f64, random.normal());
-            format!("{},{},{}", a * unit, b + a, ["one", "two"][at % 2])
-        })
-    };
-    // With no other column to tell, the rows are held out by their place in a seeded shuffle.
-    for (name, field) in [("Boundary", "test_curve"), ("KMeans", "clusters")] {
-        let answer = |unit| on(&in_unit(unit), name, &[]).unwrap().to_json()[field].clone();
-        assert_eq!(answer(1.0), answer(1024.0), "{name}");
-    }
+fn a_column_in_a_small_unit_does_not_drown_the_other() {
+    let mut random = prelude::Random::new(5);
+    let text = table("grams,metres,kind", 200, |at| {
+        let (noise, signal) = (1e4 * random.normal(), (at % 2) as f64 + 0.1 * random.normal());
+        format!("{noise},{signal},{}", ["one", "two"][at % 2])
+    });
+    let error = |pairs| number(&on(&text, "Boundary", pairs).unwrap().to_json()["test_error"]);
+    assert!(error(&[]) < 0.05 && error(&[("scale", "none")]) > 0.3);
 }
 
 #[test]

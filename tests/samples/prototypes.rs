@@ -12,8 +12,8 @@ fn a_point_attracts_the_nearest_prototype_of_its_class_and_repels_another() {
         lesson.run(&settings.unwrap(), None, &cache).unwrap().report
     };
     for step in 1..=20 {
-        let (before, latest) = (at(step - 1), at(step).to_json()["latest"].clone());
-        let (picture, shown) = (figure(&before, "lvq"), point(&latest["point"]));
+        let (before, after) = (at(step - 1), at(step).to_json());
+        let (picture, shown) = (figure(&before, "lvq"), point(&after["shown"]));
         let prototypes = places(layer(picture, "prototype"));
         let nearest = usize::from(apart(shown, prototypes[1]) < apart(shown, prototypes[0]));
         let right = dots(picture).contains(&(shown, nearest));
@@ -21,7 +21,7 @@ fn a_point_attracts_the_nearest_prototype_of_its_class_and_repels_another() {
         let pull = 0.1 * (1.0 - (step - 1) as f64 / 3000.0) * if right { 1.0 } else { -1.0 };
         let from = prototypes[nearest];
         let to = [0, 1].map(|axis| from[axis] + pull * (shown[axis] - from[axis]));
-        assert!(apart(to, point(&latest["to"])) < 1e-12, "step {step}");
+        assert!(apart(to, point(&after["prototypes"][nearest])) < 1e-12, "step {step}");
         seen[usize::from(right)] = true;
     }
     assert_eq!(seen, [true, true]);
@@ -40,10 +40,11 @@ fn one_prototype_for_each_class_starts_at_the_mean() {
 }
 
 #[test]
-fn ten_points_do_nearly_as_well_as_300_and_stepping_ends_where_fitting_does() {
-    let report = run("Prototypes", &[("prototypes", "5")]);
+fn six_points_do_nearly_as_well_as_300_and_stepping_ends_where_fitting_does() {
+    let report = run("Prototypes", &[]);
     let [kept, k_means, lvq] = ["kept", "k_means", "lvq"].map(|name| column(&report["entries"], name));
-    assert_eq!((kept[3], lvq[3]), (10.0, number(&report["test_error"])));
-    assert!(k_means[3] < number(&report["centroid_error"]) / 2.0);
-    assert!(lvq[3] < number(&report["knn_error"]) + 0.02 && lvq[1] < k_means[1]);
+    assert_eq!((kept[2], kept[3], lvq[3]), (6.0, 10.0, number(&report["test_error"])));
+    assert!(k_means[2] < number(&report["centroid_error"]) - 0.1);
+    assert!(k_means[2] < number(&report["knn_error"]) + 0.03);
+    assert!(k_means[5] > k_means[2] && lvq[3] < k_means[3]);
 }

@@ -3,6 +3,7 @@
 mod curve;
 mod experiments;
 mod query;
+mod redraw;
 
 use super::common::{METRIC, SCALE, TARGET};
 use super::own_table::{self, X, Y};

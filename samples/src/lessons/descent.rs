@@ -2,12 +2,14 @@
 
 mod experiments;
 mod surface;
+mod walk;
 
 use crate::{Lesson, Level, Result, Run, Setting, Takes, settings::*, text};
-use prelude::{Descent, Error, Optimiser, Position, Random};
-use report::number::{count, fixed, num, sig};
+use prelude::{Descent, Optimiser, Random};
+use report::number::{count, fixed, num, point, sig};
 use report::{Axis, Figure, Ink, Layer, Mark, Point, Report};
 use surface::{SURFACE, Surface};
+use walk::{ARRIVED, Walk};
 
 const RATE: Setting<Number> =
     Setting::log_number("rate", "0.09", 0.001..=3.0, "How far a step goes, for each unit of slope");
@@ -22,9 +24,6 @@ const START: Setting<Placed> =
 const STEPS: Setting<Whole> = Setting::whole("steps", "100", 1..=2000, "How many steps to take");
 const STEP: Setting<Step> = Setting::step("step", "The step to show");
 
-/// A loss this close to the bottom counts as having arrived.
-const ARRIVED: f64 = 0.001;
-
 /// The lesson.
 pub static LESSON: Lesson = Lesson {
     name: "Descent",
@@ -35,81 +34,10 @@ pub static LESSON: Lesson = Lesson {
     run,
     not_shown: &[
         "A real loss, which has thousands of directions and a slope that changes with each batch.",
-        "That one optimiser is best. Each wins on some surface, and each needs its own rate.",
+        "That one optimiser is best. The race is on one surface, and each needs its own rate.",
     ],
     text: text!("descent"),
 };
-
-/// One run downhill.
-struct Walk {
-    surface: Surface,
-    descent: Descent,
-    /// The start and every step. If the loss ran away they end early, while it is still a number.
-    path: Vec<Position>,
-    ran_away: bool,
-}
-
-impl Walk {
-    fn new(surface: Surface, descent: Descent, start: Point, steps: usize) -> Result<Self> {
-        let (mut path, mut ran_away) = (Vec::new(), false);
-        for position in descent.path(&start, |at| surface.at([at[0], at[1]]))?.take(steps + 1) {
-            match position {
-                Err(Error::Diverged { .. }) => ran_away = true,
-                other => path.push(other?),
-            }
-        }
-        Ok(Self { surface, descent, path, ran_away })
-    }
-
-    fn places(&self) -> impl Iterator<Item = Point> {
-        self.path.iter().map(|position| [position.at[0], position.at[1]])
-    }
-
-    fn last_loss(&self) -> f64 {
-        self.path[self.path.len() - 1].loss
-    }
-
-    /// The step from which the loss stays at the bottom. Swinging through it does not count.
-    fn arrival(&self) -> Option<usize> {
-        let low = self.path.iter().rev().take_while(|position| position.loss < ARRIVED).count();
-        (low > 0).then(|| self.path.len() - low)
-    }
-
-    /// The rate past which this rule overshoots by more at every step, if there is one.
-    fn limit(&self) -> Option<f64> {
-        let reach = match self.descent.optimiser {
-            Optimiser::Sgd => 2.0,
-            Optimiser::Momentum => 2.0 * (1.0 + Descent::MOMENTUM),
-            // Adam's steps are about as long as its rate, however steep the ground.
-            Optimiser::Adam => return None,
-        };
-        Some(reach / self.surface.steepest()?)
-    }
-
-    /// Why the ball flies off, if it does.
-    fn divergence(&self) -> Option<String> {
-        let rate = self.descent.rate;
-        let past =
-            self.limit().filter(|&limit| rate > limit && self.last_loss() > self.path[0].loss);
-        let why = match (past, self.surface.steepest()) {
-            (Some(limit), Some(steepest)) => format!(
-                "The steepest curvature here is {}, so this rule needs a rate under {} / {0} = {}.",
-                num(steepest),
-                num(limit * steepest),
-                num(limit)
-            ),
-            _ if self.ran_away => "Try a smaller rate.".into(),
-            _ => return None,
-        };
-        let stopped = format!(" The run was stopped after {}.", count(self.path.len() - 1, "step"));
-        Some(format!(
-            "At a rate of {} the descent diverges: each step overshoots the bottom and lands \
-             higher up the far side, where the slope is steeper still. {why}{}",
-            num(rate),
-            if self.ran_away { &stopped } else { "" }
-        ))
-    }
-}
 
 /// High on the left of the map, and on either side of the ravine.
 fn seeded_start(run: &Run) -> Point {
@@ -140,15 +68,18 @@ fn run(run: &Run) -> Result<Report> {
         .text(format!(
             "The height of the ground is the loss, and the lowest is 0, at (0, 0). The ball starts \
              at {}, at a loss of {}. It knows only the slope where it stands.",
-            report::number::point(&start),
+            point(&start),
             height(walk.path[0].loss)
         ))
         .readout("step", format!("{step} of {}", walk.path.len() - 1))
         .readout("loss", height(now.loss))
         .readout("ball at", format!("({}, {})", fixed(now.at[0], 2), fixed(now.at[1], 2)));
-    if let Some(words) = walk.divergence() {
-        report.warning(words);
-    }
+    let taken = count(walk.path.len() - 1, "step");
+    match (walk.divergence(), walk.arrival()) {
+        (Some(words), _) => report.warning(words),
+        (None, Some(at)) => report.text(format!("From step {at} on, the loss is under {ARRIVED}.")),
+        (None, None) => report.text(format!("After {taken}, it is not at rest at the bottom.")),
+    };
 
     let title = format!(
         "The {}: {}, rate {}",

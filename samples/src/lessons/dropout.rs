@@ -8,7 +8,7 @@ use report::{Axis, Figure, Ink, Layer, Report, Table, row};
 use serde::Serialize;
 
 const LAYERS: Setting<Layers> =
-    Setting::layers("layers", "48,48", 3, 64, "The number of units in each hidden layer");
+    Setting::layers("layers", "64,64", 3, 64, "The number of units in each hidden layer");
 const ACTIVATION: Setting<Choice<Activation>> = Setting::choice(
     "activation",
     "relu",
@@ -22,10 +22,10 @@ const DROPOUT: Setting<Number> = Setting::number(
     "The share of units that are silenced at each step",
 );
 const LAMBDA: Setting<Number> =
-    Setting::log_number("lambda", "0.005", 1e-5..=1.0, "The strength of the L2 penalty").or_zero();
+    Setting::log_number("lambda", "0.01", 1e-5..=1.0, "The strength of the L2 penalty").or_zero();
 const SIZE: Setting<Whole> =
     Setting::whole("size", "60", 10..=200, "The number of training points");
-const WRONG: Setting<Number> = NOISE.with_default("0.15");
+const SPREAD: Setting<Number> = OVERLAP.with_default("0.4");
 const EPOCH: Setting<Step> = Setting::step("epoch", "The pass over the training points to show");
 
 const EPOCHS: usize = 150;
@@ -37,18 +37,18 @@ pub static LESSON: Lesson = Lesson {
     level: Level::Advanced,
     summary: "A wide network learns the noise, unless something holds it back",
     takes: Takes::Nothing,
-    settings: &[&EPOCH, &DROPOUT, &LAMBDA, &LAYERS, &ACTIVATION, &DATA, &SIZE, &OVERLAP, &WRONG],
+    settings: &[&EPOCH, &DROPOUT, &LAMBDA, &LAYERS, &ACTIVATION, &DATA, &SIZE, &SPREAD, &NOISE],
     run,
     not_shown: &[
         "Which of the two is better. Neither lambda nor the dropout share was tuned.",
-        "That dropout ends overfitting. It slows it, and a long enough run learns the noise anyway.",
+        "That a lower loss means fewer errors. Much of the gain is from being less sure when wrong.",
     ],
     text: text!("dropout"),
 };
 
 fn sample(run: &Run) -> Result<Sample> {
     let (shape, size) = (run.get(&DATA), run.get(&SIZE));
-    let (overlap, label_noise) = (run.get(&OVERLAP), run.get(&WRONG));
+    let (overlap, label_noise) = (run.get(&SPREAD), run.get(&NOISE));
     Sample::draw(DataSet { shape, classes: 2, size, overlap, label_noise }, TEST_POINTS, run.seed())
 }
 
@@ -123,7 +123,7 @@ fn run(run: &Run) -> Result<Report> {
              cross-entropy, which punishes a wrong answer more the surer it is; a coin scores 0.69.",
             count(plain[0].weights.count(), "number"),
             count(sample.train.rows(), "point"),
-            100.0 * run.get(&WRONG),
+            100.0 * run.get(&NOISE),
             whole(TEST_POINTS)
         ))
         .readout("epoch", format!("{epoch} of {EPOCHS}"));
@@ -131,13 +131,10 @@ fn run(run: &Run) -> Result<Report> {
         report.readout(format!("test loss, {name}"), fixed(stages[epoch].test.loss, 2));
     }
 
-    let top = networks
-        .iter()
-        .flat_map(|(_, stages)| stages.iter())
-        .map(|stage| stage.test.loss)
-        .fold(1.0, f64::max);
     let curves = |id, title, loss: fn(&Stage) -> f64| {
-        let line = |stages: &[Stage]| {
+        let all = networks.iter().flat_map(|(_, stages)| stages.iter());
+let top = all.map(loss).fold(0.7, f64::max);
+let line = |stages: &[Stage]| {
             Layer::line((0..).zip(stages).map(|(at, stage)| [f64::from(at), loss(stage)]))
         };
         Figure::new(id, title, "epoch", Axis::new("loss").range(0.0, 1.05 * top))

@@ -1,17 +1,19 @@
 //! KMeans: assign, then move, half a step at a time, and why the start matters.
 
+mod picture;
 mod starts;
 
 use super::common::SCALE;
 use super::own_table::{self, X, Y};
 use super::sample::{ANYWHERE, DATA, OVERLAP, Sample};
 use crate::{Lesson, Level, Result, Run, Setting, Takes, settings::*, text};
-use prelude::{Classifier, DataSet, HalfStep, KMeans, Knn, Labels, Points, Shape, Start};
+use prelude::{DataSet, HalfStep, KMeans, Method, Metric, Points, Shape, Start};
 use report::number::{count, num, sig};
 use report::{Axis, Figure, Ink, Layer, Mark, Report, Table, row};
+use search::{Copies, Index};
 
 const MOST_K: usize = 16;
-const K: Setting<Whole> = Setting::whole("k", "6", 1..=MOST_K, "The number of clusters");
+const K: Setting<Whole> = Setting::whole("k", "9", 1..=MOST_K, "The number of clusters");
 const START: Setting<Choice<Start>> = Setting::choice(
     "start",
     "random",
@@ -23,7 +25,7 @@ const RESTARTS: Setting<Whole> =
 const CENTRES: Setting<Placed> =
     Setting::placed("centres", MOST_K, ANYWHERE, "Starting centres placed by hand, which set k");
 const STEP: Setting<Step> = Setting::step("step", "The half-step to show");
-const SHAPE: Setting<Choice<Shape>> = DATA.with_default("blobs");
+const SHAPE: Setting<Choice<Shape>> = DATA.with_default("islands");
 const SPREAD: Setting<Number> = OVERLAP.with_default("0");
 
 /// The lesson.
@@ -44,21 +46,25 @@ pub static LESSON: Lesson = Lesson {
 /// The points. Their classes only shape the data: k-means never sees them.
 fn sample(run: &Run) -> Result<Sample> {
     if let Some(table) = run.table() {
-        return own_table::unlabelled(run, table);
+        return own_table::unlabelled(run, table).map(Sample::finer);
     }
     let shape = run.get(&SHAPE);
     let classes = match shape {
-        Shape::Blobs => 6,
+        Shape::Blobs => 4,
         Shape::Islands => 9,
         _ => 2,
     };
     let set = DataSet { shape, classes, size: 180, overlap: run.get(&SPREAD), label_noise: 0.0 };
-    Sample::draw(set, 400, run.seed())
+    Sample::draw(set, 400, run.seed()).map(Sample::finer)
 }
 
-/// The number of centres placed by hand, or else the setting.
-fn clusters(run: &Run) -> usize {
-    Some(run.get(&CENTRES).len()).filter(|&placed| placed > 0).unwrap_or_else(|| run.get(&K))
+/// The number of centres placed by hand, or else k, or as many as there are places for.
+fn clusters(run: &Run) -> Result<usize> {
+    let places = || Ok(Copies::find(&run.cached(sample)?.train.points).first_rows().len());
+    match run.get(&CENTRES).len() {
+        0 => places().map(|places| run.get(&K).min(places)),
+        placed => Ok(placed),
+    }
 }
 
 /// How things stand after a half-step.
@@ -77,7 +83,7 @@ fn stages(run: &Run) -> Result<Vec<Stage>> {
         true => (run.get(&START), run.get(&RESTARTS)),
         false => (Start::Given(sample.frame.points(&placed)?), 1),
     };
-    let kmeans = KMeans { k: clusters(run), start, seed: run.seed(), ..KMeans::default() };
+    let kmeans = KMeans { k: clusters(run)?, start, seed: run.seed(), ..KMeans::default() };
     let mut best = (f64::INFINITY, 0);
     for start in 0..restarts {
         let inertia = kmeans.train_start(&sample.train.points, start)?.finish()?.inertia;
@@ -116,100 +122,73 @@ impl Stage {
 fn run(run: &Run) -> Result<Report> {
     let (sample, stages) = (run.cached(sample)?, run.cached(stages)?);
     let step = run.step(&STEP, stages.len() - 1);
-    let (now, rows) = (&stages[step], sample.train.rows());
+    let (now, rows, k) = (&stages[step], sample.train.rows(), stages[0].centres.rows());
     let mut report = Report::new("KMeans: assign, move, and again");
     for note in &sample.notes {
         report.note(note);
     }
-    let each = |inertia: f64, rows: usize| sig(inertia / rows as f64, 3);
-    let held_out = search::Index::new(now.centres.clone(), Default::default(), Default::default())?;
-    let held_out = held_out.search(&sample.test.points, 1)?;
-    let held_out: f64 =
-        held_out.iter().map(|nearest| nearest[0].distance * nearest[0].distance).sum();
-    report
-        .text(format!(
-            "{} and {}. Inertia is the squared distance from each point to its centre, added up.",
-            count(rows, "point"),
-            count(now.centres.rows(), "centre")
-        ))
-        .readout("half-step", format!("{step} of {}", stages.len() - 1));
-    if step == 0 {
-        report.readout("inertia", "none yet");
-    } else {
-        report
-            .readout("inertia", sig(now.inertia, 4))
-            .readout("for each point", each(now.inertia, rows))
-            .readout("for each held-out point", each(held_out, sample.test.rows()));
-    }
-    if run.draws() {
-        report.figure(picture(&sample, &stages[..=step])?);
+    if run.get(&CENTRES).is_empty() && k < run.get(&K) {
+        report.note(format!("k is {k}, since the points lie in no more places than that."));
     }
 
-    // A long run shows its first half-steps and its latest.
-    let shown = (1..=step).filter(|at| *at <= 6 || at + 4 > step);
-    let lines = shown.map(|at| row![at, sig(stages[at].inertia, 4), stages[at].in_words()]);
+    let centres = Index::new(now.centres.clone(), Metric::Euclidean, Method::Auto)?;
+    let nearest = centres.search(&sample.test.points, 1)?;
+    let held_out: f64 = nearest.iter().map(|found| found[0].distance * found[0].distance).sum();
+    let once_assigned = |value, digits| if step == 0 { "none yet".into() } else { sig(value, digits) };
+    report
+        .text(format!(
+            "There are {} with no labels, and {}. The inertia is the squared distance from each \
+             point to its centre, added up.",
+            count(rows, "point"),
+            count(k, "centre")
+        ))
+        .readout("half-step", format!("{step} of {}", stages.len() - 1))
+        .readout("inertia", once_assigned(now.inertia, 4))
+        .readout("per point", once_assigned(now.inertia / rows as f64, 3))
+        .readout("per held-out point", once_assigned(held_out / sample.test.rows() as f64, 3));
+    if run.draws() {
+        let numbers = run.table().into_iter().flat_map(|_| 1..=k);
+        report.figure(picture::picture(&sample, &stages[..=step])?.classes(numbers));
+    }
+    report.table(history(&stages[..=step]));
+
+    let places = sample.frame.places(&now.centres);
+    if run.table().is_some() {
+        let size = |cluster| now.cluster_of.iter().filter(|&&own| own == cluster).count();
+        let [x, y] = sample.frame.axes.each_ref().map(|axis| axis.label.as_str());
+        let centres = (0..).zip(&places).map(|(at, &[x, y])| row![at + 1, size(at), num(x), num(y)]);
+        report.table(Table::new(["cluster", "rows", x, y]).rows(centres));
+    }
+
     let inertias: Vec<f64> = stages[1..].iter().map(|stage| stage.inertia).collect();
-    let y = Axis::new("inertia").range(0.0, 1.05 * inertias[0].max(f64::MIN_POSITIVE));
+    let y = Axis::new("inertia").range(0.0, 1.05 * inertias[0]);
     let x = Axis::new("half-step").range(0.0, stages.len() as f64);
     let falling = Figure::new("inertia", "Inertia never rises", x, y)
         .layer(Layer::vertical(step as f64).ink(Ink::Muted))
         .layer(Layer::path((1..).zip(&inertias).map(|(at, &inertia)| [f64::from(at), inertia])));
-    let places = sample.frame.places(&now.centres);
-    report.table(
-        Table::new(["half-step", "inertia", "what happened"])
-            .row(row![0, "", stages[0].in_words()])
-            .rows(lines),
-    );
-    if run.table().is_some() {
-        let size =
-            |cluster| now.cluster_of.iter().filter(|&&own| usize::from(own) == cluster).count();
-        let [x, y] = sample.frame.axes.each_ref().map(|axis| axis.label.as_str());
-        let centres =
-            places.iter().enumerate().map(|(at, &[x, y])| row![at + 1, size(at), num(x), num(y)]);
-        report.table(Table::new(["cluster", "rows", x, y]).rows(centres));
-    }
+    let never_rises = inertias.is_sorted_by(|a, b| *b <= a + 1e-12 * inertias[0].max(1.0));
     report
         .figure(falling)
-        .claim(
-            "No half-step raises the inertia.",
-            inertias.is_sorted_by(|a, b| *b <= a * (1.0 + 1e-12)),
-        )
+        .claim("No half-step raises the inertia.", never_rises)
         .field("inertias", &inertias)
         .field("held_out_inertia", held_out)
         .field("centres", places)
-        .field("clusters", &now.cluster_of)
         .append(Report::clone(&*run.cached(starts::survey)?));
     Ok(report)
 }
 
-/// The last of these stages, with the trail that led to it.
-fn picture(sample: &Sample, stages: &[Stage]) -> Result<Figure> {
-    let (now, frame) = (&stages[stages.len() - 1], &sample.frame);
-    let places: Vec<_> = stages.iter().map(|stage| frame.places(&stage.centres)).collect();
-    let moves = places.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1]));
-    let trails =
-        Layer::segments(moves.filter(|(from, to)| from != to).map(|(&from, &to)| [from, to]));
-    let first = Layer::points(places[0].clone()).mark(Mark::Ring).label("start");
-    let title = format!("Half-step {}, {}", stages.len() - 1, now.in_words());
-    let cluster_of = now.cluster_of.iter().map(|&cluster| usize::from(cluster));
-    let [regions, dots, centres] = layers(sample, &now.centres, cluster_of)?;
-    let figure = frame.figure("clusters", title).layers([regions, dots, trails, centres]);
-    Ok(figure.layer(first.place(CENTRES.name())).in_terminal())
-}
-
-/// The ground that is nearest to each centre, the points by cluster, and the centres.
-fn layers(
-    sample: &Sample,
-    centres: &Points,
-    cluster_of: impl Iterator<Item = usize>,
-) -> Result<[Layer; 3]> {
-    let (frame, k) = (&sample.frame, centres.rows());
-    let nearest = Knn { k: 1, ..Knn::default() }.fit(centres, &Labels::new(0..k))?;
-    let winners =
-        Vec::from_iter(nearest.predict(&frame.nodes()?)?.iter().map(|answer| answer.class));
-    Ok([
-        Layer::regions(frame.grid, &winners),
-        Layer::points(frame.places(&sample.train.points)).ink(Ink::Muted).classes(cluster_of),
-        Layer::points(frame.places(centres)).classes(0..k).mark(Mark::Centre).label("centre"),
-    ])
+/// The half-steps so far. A long run shows only its first and its latest.
+fn history(stages: &[Stage]) -> Table {
+    let mut table = Table::new(["half-step", "inertia", "what happened"]);
+    for (at, stage) in stages.iter().enumerate() {
+        match at {
+            0 => table.push(row![at, "", stage.in_words()]),
+            _ if at <= 6 || at + 4 >= stages.len() => {
+                table.push(row![at, sig(stage.inertia, 4), stage.in_words()]);
+            }
+            7 => table.push(["..."]),
+            _ => {}
+        }
+    }
+    table
 }

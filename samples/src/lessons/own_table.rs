@@ -73,7 +73,9 @@ fn read(
         ..Choices::default()
     };
     let data = Dataset::new(table.clone(), &choices)?;
-    let mut notes = [data.notes(), &columns.notes()].concat();
+    let mut notes = [&columns.notes(), data.notes()].concat();
+    // The lesson set the task, and the reader has no flag for it.
+    notes.retain(|note| !note.starts_with("The task is"));
 
     // The rows are shuffled, so that the first few are a fair sample of a sorted table too.
     let mut kept = Vec::from_iter(0..data.rows().len());

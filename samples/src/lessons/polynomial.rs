@@ -1,6 +1,7 @@
 //! Polynomial: a curve with too much freedom, and two penalties that calm it.
 
 mod data;
+mod picture;
 mod sweeps;
 
 use super::own_table::{X, Y};
@@ -9,7 +10,7 @@ use data::{NOISE, SIZE, Sample, sample};
 use prelude::{Lasso, LinearModel, Points, Polynomial, PolynomialTerms, Regressor, Ridge};
 use prelude::{NoisyCurve, mean_squared_error};
 use report::number::{count, num, whole};
-use report::{Axis, Figure, Ink, Layer, Mark, Report, Table, row};
+use report::{Report, Table, row};
 use serde::Serialize;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -120,7 +121,8 @@ fn run(run: &Run) -> Result<Report> {
         .readout("always guessing the mean", sample.error(sample.guessing()))
         .readout("weights at zero", format!("{} of {degree}", chosen.zeros()));
     if run.draws() {
-        report.figure(picture(run, &sample, chosen, free)?).figure(bars(penalty, chosen));
+        report.figure(picture::curves(run, &sample, chosen, free)?);
+report.figure(picture::bars(penalty, chosen));
     }
     let rows = PENALTY.options().iter().zip(&all).map(|((name, _), fit)| {
         let errors = [fit.train_error, fit.test_error].map(|error| sample.error(error));
@@ -146,7 +148,7 @@ fn run(run: &Run) -> Result<Report> {
                 misses.fold(0.0, f64::max) > 1.0,
             )
             .claim(
-                "Ridge calms it: at the same degree, the test error is under a tenth.",
+                "Ridge calms it: at the same degree, the test error falls more than tenfold.",
                 ridge.test_error < free.test_error / 10.0,
             );
     } else {
@@ -163,39 +165,3 @@ fn run(run: &Run) -> Result<Report> {
     Ok(report)
 }
 
-fn picture(run: &Run, sample: &Sample, chosen: &Fit, free: &Fit) -> Result<Figure> {
-    let (penalty, degree) = (run.get(&PENALTY), run.get(&DEGREE));
-    let [x, y] = sample.axes.clone();
-    let across = x.range.expect("the sample fixes its axes");
-    let mut figure = Figure::new("fit", format!("Degree {degree}"), x, y);
-    if run.table().is_some() {
-        let held_out = Layer::points(sample.places(&sample.test)).mark(Mark::Small).ink(Ink::Muted);
-        figure = figure.layer(held_out.label("held out"));
-    } else {
-        let wave = (-50..=50).map(|at| f64::from(at) / 50.0).map(|x| [x, NoisyCurve::truth(x)]);
-        figure = figure.layer(Layer::line(wave).ink(Ink::Muted).dashed().label("true wave"));
-    }
-    let dots = Layer::points(sample.places(&sample.train)).label("training points");
-    let wild = Layer::line(free.curve(sample, across)?).ink(Ink::Series(1)).label("no penalty");
-    let name = format!("{}, lambda = {}", PENALTY.name_of(penalty), num(chosen.model.lambda));
-    let calm = Layer::line(chosen.curve(sample, across)?).ink(Ink::Series(0)).label(name);
-    let curves = [wild].into_iter().chain((penalty != Penalty::None).then_some(calm));
-    // A crowd of points would bury the curves, and a few must not be hidden by them.
-    Ok(match sample.train.y.len() > 50 {
-        true => figure.layer(dots.mark(Mark::Small)).layers(curves),
-        false => figure.layers(curves).layer(dots),
-    }
-    .in_terminal())
-}
-
-fn bars(penalty: Penalty, fit: &Fit) -> Figure {
-    let weights = &fit.model.weights;
-    let title = format!(
-        "Weights under {}: {} exactly zero",
-        if penalty == Penalty::None { "no penalty" } else { PENALTY.name_of(penalty) },
-        fit.zeros()
-    );
-    let tops = weights.iter().enumerate().map(|(at, &weight)| [at as f64, weight]);
-    Figure::new("weights", title, Axis::named("power of x", 1..=weights.len()), "weight")
-        .layer(Layer::bars(tops))
-}

@@ -1,15 +1,16 @@
 //! Prototypes: keep a few typical points instead of them all, and let LVQ push them into place.
 
 mod contest;
+mod picture;
 
 use super::sample::{CLASSES, DATA, NOISE, OVERLAP, Sample, data_set};
 use crate::{Lesson, Level, Result, Run, Setting, Takes, settings::*, text};
-use prelude::{DataSet, KnnClassifier, Lvq, LvqStep};
+use prelude::{KnnClassifier, Lvq, LvqStep, Metric, Targets};
 use report::number::{count, percent, point, whole};
-use report::{Axis, Figure, Ink, Layer, Mark, Point, Report};
+use report::{Axis, Figure, Ink, Layer, Point, Report};
 
 const PROTOTYPES: Setting<Whole> =
-    Setting::whole("prototypes", "3", 1..=20, "How many prototypes each class keeps");
+    Setting::whole("prototypes", "5", 1..=20, "How many prototypes each class keeps");
 const RATE: Setting<Number> = Setting::log_number(
     "rate",
     "0.1",
@@ -17,8 +18,7 @@ const RATE: Setting<Number> = Setting::log_number(
     "The part of the way to a point that a prototype moves, at first",
 );
 const STEP: Setting<Step> = Setting::step("step", "The step of LVQ to show");
-const SPREAD: Setting<Number> = OVERLAP.with_default("0.4");
-const WRONG: Setting<Number> = NOISE.with_default("0");
+
 
 const SIZE: usize = 300;
 const TEST_POINTS: usize = 2000;
@@ -32,20 +32,18 @@ pub static LESSON: Lesson = Lesson {
     level: Level::Practitioner,
     summary: "A few well-placed points can do the work of hundreds",
     takes: Takes::Nothing,
-    settings: &[&STEP, &PROTOTYPES, &RATE, &DATA, &CLASSES, &SPREAD, &WRONG],
+    settings: &[&STEP, &PROTOTYPES, &RATE, &DATA, &CLASSES, &OVERLAP, &NOISE],
     run,
     not_shown: &[
-        "That LVQ always helps. It lowers no stated loss, and with enough prototypes k-means alone \
-         does as well.",
+        "That LVQ always helps. It follows a rule of thumb, not a loss, and where k-means has put \
+         every prototype on its own class's ground it can make things worse.",
         "How many prototypes other data needs. A border with more bends takes more.",
     ],
     text: text!("prototypes"),
 };
 
 fn sample(run: &Run) -> Result<Sample> {
-    let set =
-        DataSet { overlap: run.get(&SPREAD), label_noise: run.get(&WRONG), ..data_set(run, SIZE) };
-    Sample::draw(set, TEST_POINTS, run.seed())
+    Sample::draw(data_set(run, SIZE), TEST_POINTS, run.seed()).map(Sample::finer)
 }
 
 fn lvq(run: &Run, per_class: usize) -> Lvq {
@@ -102,7 +100,7 @@ fn run(run: &Run) -> Result<Report> {
         .readout("training error", percent(now.train_error))
         .readout("test error", percent(now.test_error));
     if run.draws() {
-        report.figure(picture(&sample, &stages[..=step])?);
+        report.figure(picture::picture(&sample, &stages[..=step])?);
     }
     if let Some((latest, from)) = now.latest {
         let (kind, verb) =
@@ -134,7 +132,7 @@ fn run(run: &Run) -> Result<Report> {
     let right_way = stages.iter().all(|stage| {
         let Some((latest, from)) = stage.latest else { return true };
         let far = |prototype: &[f64]| {
-            prelude::Metric::Euclidean.distance(prototype, &sample.train.points.row(latest.row))
+            Metric::Euclidean.distance(prototype, &sample.train.points.row(latest.row))
         };
         let same =
             class_of(&stage.model)[latest.prototype] == sample.train.labels.ids()[latest.row];
@@ -144,7 +142,7 @@ fn run(run: &Run) -> Result<Report> {
         .figure(errors)
         .claim(format!("Each of the first {SINGLE} points pulls a prototype of its class nearer, or pushes another away."), right_way)
         .field("prototypes", &places)
-        .field("latest", now.latest.map(|(step, from)| serde_json::json!({ "point": *sample.train.points.row(step.row), "from": from, "to": places[step.prototype], "attracted": step.attracted })))
+        .field("shown", now.latest.map(|(step, _)| sample.train.points.row(step.row).to_vec()))
         .field("train_error", now.train_error)
         .field("test_error", now.test_error)
         .append(Report::clone(&*run.cached(contest::contest)?));
@@ -158,34 +156,8 @@ fn place(at: Point) -> String {
 /// The class of each prototype.
 fn class_of(model: &KnnClassifier) -> &[usize] {
     match model.targets() {
-        prelude::Targets::Classes(labels) => labels.ids(),
-        prelude::Targets::Values(_) => &[],
+        Targets::Classes(labels) => labels.ids(),
+        Targets::Values(_) => &[],
     }
 }
 
-/// The map that some prototypes draw, over the training points.
-fn map(sample: &Sample, id: &str, title: String, model: &KnnClassifier) -> Result<(Figure, Layer)> {
-    let mut figure = sample.map(id, title, model)?;
-    figure.layers[1].mark = Some(Mark::Small);
-    let prototypes = Layer::points(sample.frame.places(&model.points())).mark(Mark::Centre);
-    Ok((figure, prototypes.classes(class_of(model).iter().copied()).label("prototype")))
-}
-
-/// The last of these stages, with the way that each prototype has come.
-fn picture(sample: &Sample, stages: &[Stage]) -> Result<Figure> {
-    let (now, frame) = (&stages[stages.len() - 1], &sample.frame);
-    let title = format!("LVQ after {}", count(now.shown, "point"));
-    let (mut figure, prototypes) = map(sample, "lvq", title, &now.model)?;
-    let (from, to) = (frame.places(&stages[0].model.points()), frame.places(&now.model.points()));
-    figure = figure
-        .layer(Layer::segments(from.iter().zip(&to).map(|(&from, &to)| [from, to])))
-        .layer(Layer::points(from).mark(Mark::Ring).label("k-means start"));
-    if let Some((latest, _)) = now.latest {
-        let shown = frame.places(&sample.train.points)[latest.row];
-        let verb = if latest.attracted { "attracts" } else { "repels" };
-        figure = figure
-            .layer(Layer::segments([[shown, to[latest.prototype]]]).dashed())
-            .layer(Layer::points([shown]).mark(Mark::Query).label(format!("this point {verb}")));
-    }
-    Ok(figure.layer(prototypes).in_terminal())
-}

@@ -50,6 +50,12 @@ impl Sample {
         Ok(Self { train, test, frame, notes: Vec::new() })
     }
 
+    /// With a finer grid, for a map of hard borders, which have no shading to smooth them.
+    pub fn finer(mut self) -> Self {
+        self.frame.grid = Grid::new(self.frame.grid.x, self.frame.grid.y, 2 * SIDE);
+        self
+    }
+
     /// A figure of the plane, with a legend of the classes.
     pub fn figure(&self, id: &str, title: impl Into<String>) -> Figure {
         self.frame.figure(id, title).classes(self.train.labels.names())

@@ -1,18 +1,18 @@
 //! Four experiments on data of their own, so that only the seed changes them.
 
-use super::{Labelled, Sample, TEST_POINTS, curve::errors_by_k};
+use super::{Labelled, Sample, TEST_POINTS, curve::errors_by_k, redraw::redraw};
 use crate::{Result, Run};
-use prelude::{Classifier, DataSet, Knn, KnnClassifier, Logistic, Points, Random, Shape};
+use prelude::{Classifier, DataSet, Knn, KnnClassifier, Logistic, Random, Shape};
 use rayon::prelude::*;
 use report::number::percent;
 use report::{Axis, Figure, Layer, Mark, Report, Table, row};
 use serde_json::json;
 
 /// The lesson's default data.
-const MOONS: DataSet =
+pub const MOONS: DataSet =
     DataSet { shape: Shape::Moons, classes: 2, size: 120, overlap: 0.2, label_noise: 0.1 };
 /// An odd number, so that one of two classes always has a majority of the samples.
-const REDRAWS: usize = 15;
+pub const REDRAWS: usize = 15;
 
 pub fn all(run: &Run) -> Result<Report> {
     let experiments = [islands, noise, wall, redraw];
@@ -24,16 +24,12 @@ pub fn all(run: &Run) -> Result<Report> {
     Ok(report)
 }
 
-fn nearest(k: usize, train: &Labelled) -> Result<KnnClassifier> {
+pub fn nearest(k: usize, train: &Labelled) -> Result<KnnClassifier> {
     Ok(Knn { k, ..Knn::default() }.fit(&train.points, &train.labels)?)
 }
 
-fn winners(model: &dyn Classifier, points: &Points) -> Result<Vec<usize>> {
-    Ok(model.predict(points)?.iter().map(|answer| answer.class).collect())
-}
-
 /// Samples of one kind, each drawn afresh.
-fn samples(run: &Run, set: DataSet, tests: usize) -> Result<Vec<Sample>> {
+pub fn samples(run: &Run, set: DataSet, tests: usize) -> Result<Vec<Sample>> {
     let mut seeds = Random::new(run.seed());
     (0..REDRAWS).map(|_| Sample::draw(set, tests, seeds.seed())).collect()
 }
@@ -153,7 +149,7 @@ fn wall(run: &Run) -> Result<Report> {
         .text("Logistic regression can part two classes only with one straight line.")
         .table(table)
         .claim(
-            "On spirals and on islands, k-NN makes under half the errors of a straight wall.",
+            "On the spirals and islands data, k-NN makes under half the errors of a straight wall.",
             errors.iter().all(|[line, knn]| 2.0 * knn < *line),
         )
         .field("wall", errors);
@@ -163,55 +159,3 @@ fn wall(run: &Run) -> Result<Report> {
     Ok(report)
 }
 
-/// For each query, the share of `models` that answer with the second class.
-fn shares_of_b(models: &[KnnClassifier], queries: &Points) -> Result<Vec<f64>> {
-    let mut votes = vec![0; queries.rows()];
-    for model in models {
-        votes.iter_mut().zip(winners(model, queries)?).for_each(|(votes, class)| *votes += class);
-    }
-    Ok(votes.into_iter().map(|votes| votes as f64 / models.len() as f64).collect())
-}
-
-fn redraw(run: &Run) -> Result<Report> {
-    let samples = samples(run, MOONS, 1)?;
-    // Bias is measured against the truth, so these labels have no noise.
-    let clean = Sample::draw(DataSet { label_noise: 0.0, ..MOONS }, TEST_POINTS, run.seed())?;
-    let (mut report, mut maps) = (Report::default(), vec![]);
-    let (mut table, mut biases, mut variances) =
-        (Table::new(["k", "bias", "variance"]), vec![], vec![]);
-    for k in [1, 25, 51] {
-        let models: Result<Vec<_>> =
-            samples.iter().map(|sample| nearest(k, &sample.train)).collect();
-        let models = models?;
-        let shares = shares_of_b(&models, &clean.test.points)?;
-        let usual = shares.iter().map(|&share| usize::from(share > 0.5));
-        let wrong = usual.zip(clean.test.labels.ids()).filter(|(usual, truth)| usual != *truth);
-        let bias = wrong.count() as f64 / TEST_POINTS as f64;
-        let variance =
-            prelude::mean(&Vec::from_iter(shares.iter().map(|share| share.min(1.0 - share))));
-        table.push(row![k, percent(bias), percent(variance)]);
-        biases.push(bias);
-        variances.push(variance);
-        if run.draws() && k < 51 {
-            for (number, (sample, model)) in (1..=2).zip(samples.iter().zip(&models)) {
-                let title = format!("k = {k}, on sample {number}");
-                maps.push(sample.map(&format!("k{k}-sample{number}"), title, model)?);
-            }
-        }
-    }
-    report
-        .heading("Bias and variance")
-        .text(format!(
-            "Draw the training points {REDRAWS} times, and ask each map about the same test points. \
-             Bias is how often the usual answer is wrong. Variance is how often one map differs \
-             from the usual answer."
-        ))
-        .table(table)
-        .claim("Redrawing moves a k = 1 map over twice as much as a k = 25 map.", variances[0] > 2.0 * variances[1])
-        .claim("A large k pays in bias: k = 51 has more of it than k = 1.", biases[2] > biases[0])
-        .field("redraw", json!({ "bias": biases, "variance": variances }));
-    for map in maps {
-        report.figure(map);
-    }
-    Ok(report)
-}

@@ -1,6 +1,6 @@
 //! Many starts on the same points: how often k-means ends badly, and what helps.
 
-use super::{clusters, layers, sample};
+use super::{clusters, picture::layers, sample};
 use crate::{Result, Run};
 use prelude::{Clusters, KMeans, Points, Start, mean};
 use rayon::prelude::*;
@@ -23,7 +23,8 @@ pub fn survey(run: &Run) -> Result<Report> {
     let points = &sample.train.points;
     // A large table gets fewer starts, so that the wait stays short.
     let starts = if points.rows() <= 1000 { 100 } else { 20 };
-    let kmeans = |start| KMeans { k: clusters(run), start, seed: run.seed(), ..KMeans::default() };
+    let k = clusters(run)?;
+let kmeans = |start| KMeans { k, start, seed: run.seed(), ..KMeans::default() };
     let random = ends(&kmeans(Start::Random), points, starts)?;
     let spread = ends(&kmeans(Start::PlusPlus), points, starts)?;
 

@@ -56,9 +56,10 @@ impl<'a> Columns<'a> {
         let column = self.take(setting, "column", |this| {
             let mut free = this.free.iter().copied();
             let plain = this.plain_target.filter(|column| this.free.contains(column));
-            plain.or_else(|| free.clone().find(|&column| this.is_few(column))).or(free.next_back())
+            let first_with = |most| free.clone().find(|&column| this.has_at_most(most, column));
+            plain.or_else(|| first_with(5)).or_else(|| first_with(MOST_CLASSES)).or(free.next_back())
         })?;
-        let amounts = self.is_numeric(column) && !self.is_few(column);
+        let amounts = self.is_numeric(column) && !self.has_at_most(MOST_CLASSES, column);
         Ok((column, if amounts { Task::Regress } else { Task::Classify }))
     }
 
@@ -109,8 +110,8 @@ impl<'a> Columns<'a> {
         self.table.kind(column) == Kind::Numbers
     }
 
-    /// Whether it has few values, which repeat.
-    fn is_few(&self, column: usize) -> bool {
-        (2..=MOST_CLASSES.min(self.table.rows() / 2)).contains(&self.table.summary(column).distinct)
+    /// Whether a column has from 2 to `most` different values, which repeat.
+    fn has_at_most(&self, most: usize, column: usize) -> bool {
+ (2..=most.min(self.table.rows() / 2)).contains(&self.table.summary(column).distinct)
     }
 }

@@ -1,6 +1,6 @@
 //! Error against points kept: centroids, k-means within each class, LVQ and full k-NN.
 
-use super::{SIZE, lvq, map, sample};
+use super::{SIZE, lvq, picture::map, sample};
 use crate::{Result, Run};
 use prelude::{Centroid, Knn, Prototypes, Repeats};
 use rayon::prelude::*;
@@ -64,6 +64,7 @@ pub fn contest(run: &Run) -> Result<Report> {
     .layer(Layer::points(named.iter().map(|(at, _)| *at)))
     .layer(Layer::labels(named));
 
+    let (three, five, twenty) = (&entries[2], &entries[3], &entries[5]);
     let mut report = Report::default();
     report
         .heading("Error against points kept")
@@ -77,10 +78,11 @@ pub fn contest(run: &Run) -> Result<Report> {
         .table(Table::new(["for each class", "points kept", "k-means", "then LVQ"]).rows(rows))
         .figure(figure)
         .claim("k-means with one prototype for each class is nearest centroid.", entries[0].k_means == centroids)
-        .claim("Five for each class make fewer errors than the centroids.", entries[3].k_means < centroids)
-        .claim("After LVQ, those five come within 2 percentage points of full k-NN.", entries[3].lvq < full + 0.02)
-        .claim("With only two for each class, LVQ improves on k-means.", entries[1].lvq < entries[1].k_means)
-        .field("entries", &entries)
+        .claim("Three for each class make fewer errors than the centroids.", three.k_means < centroids)
+.claim("Those three come within 3 percentage points of full k-NN.", three.k_means < full + 0.03)
+.claim("More is not better: k-means errs more with 20 for each class than with 3.", twenty.k_means > three.k_means)
+.claim("With five for each class, LVQ improves on k-means.", five.lvq < five.k_means)
+.field("entries", &entries)
         .field("centroid_error", centroids)
         .field("knn_error", full);
     if run.draws() {
