@@ -122,7 +122,7 @@ fn drawn(run: &Run) -> Result<Sample> {
     }
 }
 
-/// The sample once the edits are made. They are in the figure's units, and never touch a test point.
+/// The sample once the edits are made. They are in the figure's units.
 fn edited(run: &Run) -> Result<Sample> {
     let (mut sample, edits) = (Sample::clone(&*run.cached(drawn)?), run.get(&EDITS));
     if !edits.is_empty() {

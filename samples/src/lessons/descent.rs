@@ -56,6 +56,13 @@ fn height(loss: f64) -> String {
     }
 }
 
+fn whereabouts([x, y]: Point) -> String {
+    if x.abs().max(y.abs()) > 100.0 {
+        return "far off the map".into();
+    }
+    format!("({}, {})", fixed(x, 2), fixed(y, 2))
+}
+
 fn run(run: &Run) -> Result<Report> {
     let descent = Descent { optimiser: run.get(&OPTIMISER), rate: run.get(&RATE) };
     let start = run.get(&START).pop().unwrap_or_else(|| seeded_start(run));
@@ -73,7 +80,7 @@ fn run(run: &Run) -> Result<Report> {
         ))
         .readout("step", format!("{step} of {}", walk.path.len() - 1))
         .readout("loss", height(now.loss))
-        .readout("ball at", format!("({}, {})", fixed(now.at[0], 2), fixed(now.at[1], 2)));
+        .readout("ball", whereabouts(places[step]));
     let taken = count(walk.path.len() - 1, "step");
     match (walk.divergence(), walk.arrival()) {
         (Some(words), _) => report.warning(words),

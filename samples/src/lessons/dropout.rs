@@ -3,9 +3,10 @@
 use super::sample::{DATA, Labelled, NOISE, OVERLAP, Sample};
 use crate::{Lesson, Level, Result, Run, Setting, Takes, settings::*, text};
 use prelude::{Activation, DataSet, Layers as Weights, Network, NetworkClassifier};
-use report::number::{count, fixed, percent, whole};
+use report::number::{count, fixed, percent};
 use report::{Axis, Figure, Ink, Layer, Report, Table, row};
 use serde::Serialize;
+use std::sync::Arc;
 
 const LAYERS: Setting<Layers> =
     Setting::layers("layers", "64,64", 3, 64, "The number of units in each hidden layer");
@@ -41,7 +42,8 @@ pub static LESSON: Lesson = Lesson {
     run,
     not_shown: &[
         "Which of the two is better. Neither lambda nor the dropout share was tuned.",
-        "That a lower loss means fewer errors. Much of the gain is from being less sure when wrong.",
+        "That a lower loss means fewer errors. Much of the gain is from being less sure \
+         when wrong.",
     ],
     text: text!("dropout"),
 };
@@ -97,85 +99,99 @@ fn train(run: &Run, lambda: f64, dropout: f64) -> Result<Vec<Stage>> {
     }
 }
 
-fn run(run: &Run) -> Result<Report> {
-    // Each is cached by itself, so that a slider trains only the network that it changes.
-    let (plain, (penalised, dropped)) = rayon::join(
-        || run.cached(|run| train(run, 0.0, 0.0)),
-        || {
-            rayon::join(
-                || run.cached(|run| train(run, run.get(&LAMBDA), 0.0)),
-                || run.cached(|run| train(run, 0.0, run.get(&DROPOUT))),
-            )
-        },
-    );
-    let networks = [("plain", plain?), ("L2 penalty", penalised?), ("dropout", dropped?)];
-    let (sample, epoch) = (run.cached(sample)?, run.step(&EPOCH, EPOCHS));
-    let (plain, last) = (&networks[0].1, networks.each_ref().map(|(_, stages)| &stages[EPOCHS]));
-    let best = (0..=EPOCHS)
-        .min_by(|&a, &b| plain[a].test.loss.total_cmp(&plain[b].test.loss))
-        .unwrap_or(0);
+/// One way of training, and every stage of it.
+struct Way {
+    id: &'static str,
+    name: &'static str,
+    stages: Arc<Vec<Stage>>,
+}
 
+/// Each is cached by itself, so that a slider trains only the network that it changes.
+fn ways(run: &Run) -> Result<[Way; 3]> {
+    let plain = || run.cached(|run| train(run, 0.0, 0.0));
+    let l2 = || run.cached(|run| train(run, run.get(&LAMBDA), 0.0));
+    let dropout = || run.cached(|run| train(run, 0.0, run.get(&DROPOUT)));
+    let (plain, (l2, dropout)) = rayon::join(plain, || rayon::join(l2, dropout));
+    Ok([
+        Way { id: "plain", name: "plain", stages: plain? },
+        Way { id: "l2", name: "L2 penalty", stages: l2? },
+        Way { id: "dropout", name: "dropout", stages: dropout? },
+    ])
+}
+
+fn run(run: &Run) -> Result<Report> {
+    let (sample, ways, epoch) = (run.cached(sample)?, ways(run)?, run.step(&EPOCH, EPOCHS));
     let mut report = Report::new("Dropout: holding a wide network back");
     report
         .text(format!(
-            "A network with {} to set learns from {}, of which about {:.0}% have the wrong label. It \
-             is trained three ways from the same start, and tested on {} fresh points. Loss is \
-             cross-entropy, which punishes a wrong answer more the surer it is; a coin scores 0.69.",
-            count(plain[0].weights.count(), "number"),
+            "A network with {} to set learns from {}, of which about {:.0}% have the wrong \
+             label. It is trained three ways from the same start, and tested on {TEST_POINTS} \
+             fresh points. The loss punishes a wrong answer more, the surer it is. Always \
+             answering 50-50 would score 0.69.",
+            count(ways[0].stages[0].weights.count(), "number"),
             count(sample.train.rows(), "point"),
             100.0 * run.get(&NOISE),
-            whole(TEST_POINTS)
         ))
         .readout("epoch", format!("{epoch} of {EPOCHS}"));
-    for (name, stages) in &networks {
-        report.readout(format!("test loss, {name}"), fixed(stages[epoch].test.loss, 2));
+    let header = ["network", "training loss", "test loss", "training error", "test error"];
+    let mut table = Table::new(header);
+    for Way { id, name, stages } in &ways {
+        let Stage { train, test, .. } = stages[epoch];
+        let [train_loss, test_loss] = [train.loss, test.loss].map(|loss| fixed(loss, 2));
+        table.push(row![name, train_loss, test_loss, percent(train.error), percent(test.error)]);
+        report.readout(format!("test loss, {name}"), test_loss).field(*id, &stages[epoch]);
     }
 
-    let curves = |id, title, loss: fn(&Stage) -> f64| {
-        let all = networks.iter().flat_map(|(_, stages)| stages.iter());
-let top = all.map(loss).fold(0.7, f64::max);
-let line = |stages: &[Stage]| {
-            Layer::line((0..).zip(stages).map(|(at, stage)| [f64::from(at), loss(stage)]))
-        };
-        Figure::new(id, title, "epoch", Axis::new("loss").range(0.0, 1.05 * top))
-            .layer(Layer::vertical(epoch as f64).ink(Ink::Muted))
-            .layers(networks.iter().map(|(name, stages)| line(stages).label(*name)))
-    };
-    report.figure(curves("test", "Loss on the test points", |stage| stage.test.loss).in_terminal());
-    if run.draws() {
-        for (id, (name, stages)) in ["plain", "l2", "dropout"].into_iter().zip(&networks) {
-            let Stage { weights, test, .. } = &stages[epoch];
-            let model =
-                NetworkClassifier::new(weights.clone(), sample.train.labels.names().to_vec())?;
-            let title = format!("{name}, epoch {epoch}: test error {}", percent(test.error));
-            report.figure(sample.map(id, title, &model)?);
-        }
+    report.figure(losses("test", &ways, epoch, |stage| stage.test.loss).in_terminal());
+    for Way { id, name, stages } in ways.iter().filter(|_| run.draws()) {
+        let Stage { weights, test, .. } = &stages[epoch];
+        let model = NetworkClassifier::new(weights.clone(), sample.train.labels.names().to_vec())?;
+        let title = format!("Epoch {epoch}, {name}: test error {}", percent(test.error));
+        report.figure(sample.map(id, title, &model)?);
     }
-    let rows = networks.iter().map(|(name, stages)| {
-        let Stage { train, test, .. } = stages[epoch];
-        row![
-            name,
-            fixed(train.loss, 2),
-            fixed(test.loss, 2),
-            percent(train.error),
-            percent(test.error)
-        ]
-    });
-    report
-        .figure(curves("training", "Loss on the training points", |stage| stage.train.loss))
-        .table(Table::new(["network", "training loss", "test loss", "training error", "test error"]).rows(rows))
-        .text(format!(
-            "The plain network's test loss is lowest at epoch {best}, where it is {}. Stopping early \
-             is a third way to hold a network back.",
-            fixed(plain[best].test.loss, 2)
-        ))
-        .claim("The plain network ends with the lowest training loss of the three.", last[0].train.loss < last[1].train.loss.min(last[2].train.loss))
-        .claim("It overfits: its test loss falls at first, then rises by over a fifth.", best > 0 && last[0].test.loss > 1.2 * plain[best].test.loss)
-        .claim("The L2 penalty ends with a lower test loss than the plain network.", last[1].test.loss < last[0].test.loss)
-        .claim("Dropout ends with a lower test loss than the plain network.", last[2].test.loss < last[0].test.loss)
-        .field("best_epoch", best);
-    for (field, (_, stages)) in ["plain", "l2", "dropout"].into_iter().zip(&networks) {
-        report.field(field, &stages[epoch]);
-    }
+    report.figure(losses("training", &ways, epoch, |stage| stage.train.loss)).table(table);
+    judge(&mut report, &ways);
     Ok(report)
+}
+
+fn losses(on: &str, ways: &[Way], epoch: usize, loss: fn(&Stage) -> f64) -> Figure {
+    let top = ways.iter().flat_map(|way| way.stages.iter()).map(loss).fold(0.7, f64::max);
+    let line = |way: &Way| {
+        let losses = way.stages.iter().enumerate().map(|(at, stage)| [at as f64, loss(stage)]);
+        Layer::line(losses).label(way.name)
+    };
+    let y = Axis::new("loss").range(0.0, 1.05 * top);
+    Figure::new(on, format!("Loss on the {on} points"), "epoch", y)
+        .layer(Layer::vertical(epoch as f64).ink(Ink::Muted))
+        .layers(ways.iter().map(line))
+}
+
+/// The claims are about the whole run, whichever epoch is shown.
+fn judge(report: &mut Report, ways: &[Way; 3]) {
+    let [plain, l2, dropout] = ways.each_ref().map(|way| &way.stages[EPOCHS]);
+    let losses = ways[0].stages.iter().map(|stage| stage.test.loss).enumerate();
+    let (best, lowest) = losses.min_by(|a, b| a.1.total_cmp(&b.1)).expect("there are epochs");
+    report
+        .text(format!(
+            "The plain network's test loss is lowest at epoch {best}, where it is {}. Stopping \
+             early is a third way to hold a network back.",
+            fixed(lowest, 2)
+        ))
+        .claim(
+            "The plain network ends with the lowest training loss of the three.",
+            plain.train.loss < l2.train.loss.min(dropout.train.loss),
+        )
+        .claim(
+            "It overfits: its test loss falls at first, then rises by over a fifth.",
+            best > 0 && plain.test.loss > 1.2 * lowest,
+        )
+        .claim(
+            "The L2 penalty ends with a lower test loss than the plain network.",
+            l2.test.loss < plain.test.loss,
+        )
+        .claim(
+            "Dropout ends with a lower test loss than the plain network.",
+            dropout.test.loss < plain.test.loss,
+        )
+        .field("best_epoch", best);
 }

@@ -9,7 +9,7 @@ use super::sample::{ANYWHERE, DATA, OVERLAP, Sample};
 use crate::{Lesson, Level, Result, Run, Setting, Takes, settings::*, text};
 use prelude::{DataSet, HalfStep, KMeans, Method, Metric, Points, Shape, Start};
 use report::number::{count, num, sig};
-use report::{Axis, Figure, Ink, Layer, Mark, Report, Table, row};
+use report::{Axis, Figure, Ink, Layer, Report, Table, row};
 use search::{Copies, Index};
 
 const MOST_K: usize = 16;
@@ -134,7 +134,8 @@ fn run(run: &Run) -> Result<Report> {
     let centres = Index::new(now.centres.clone(), Metric::Euclidean, Method::Auto)?;
     let nearest = centres.search(&sample.test.points, 1)?;
     let held_out: f64 = nearest.iter().map(|found| found[0].distance * found[0].distance).sum();
-    let once_assigned = |value, digits| if step == 0 { "none yet".into() } else { sig(value, digits) };
+    let once_assigned =
+        |value, digits| if step == 0 { "none yet".into() } else { sig(value, digits) };
     report
         .text(format!(
             "There are {} with no labels, and {}. The inertia is the squared distance from each \
@@ -156,7 +157,8 @@ fn run(run: &Run) -> Result<Report> {
     if run.table().is_some() {
         let size = |cluster| now.cluster_of.iter().filter(|&&own| own == cluster).count();
         let [x, y] = sample.frame.axes.each_ref().map(|axis| axis.label.as_str());
-        let centres = (0..).zip(&places).map(|(at, &[x, y])| row![at + 1, size(at), num(x), num(y)]);
+        let centres =
+            (0..).zip(&places).map(|(at, &[x, y])| row![at + 1, size(at), num(x), num(y)]);
         report.table(Table::new(["cluster", "rows", x, y]).rows(centres));
     }
 

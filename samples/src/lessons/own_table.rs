@@ -149,7 +149,7 @@ fn place(data: &Dataset, train: &[usize], rows: &[usize]) -> Result<(Points, Vec
     Ok((Points::from_rows(&places)?, axes))
 }
 
-/// The targets as classes that a map can tell apart: amounts are cut in two, and rare classes joined.
+/// Classes that a map can tell apart: amounts are cut in two, and rare classes joined.
 fn few_classes(targets: &Targets, name: &str, notes: &mut Vec<String>) -> Labels {
     match targets {
         Targets::Values(values) => {

@@ -43,7 +43,8 @@ pub static LESSON: Lesson = Lesson {
     not_shown: &[
         "A fair way to choose degree or lambda. Picking the lowest test error uses up the test \
          points; cross-validation on the training points does not.",
-        "That lasso finds the true terms. Powers of x are so alike that one can stand in for another.",
+        "That lasso finds the true terms. Powers of x are so alike that one can stand in \
+         for another.",
     ],
     text: text!("polynomial"),
 };
@@ -122,7 +123,7 @@ fn run(run: &Run) -> Result<Report> {
         .readout("weights at zero", format!("{} of {degree}", chosen.zeros()));
     if run.draws() {
         report.figure(picture::curves(run, &sample, chosen, free)?);
-report.figure(picture::bars(penalty, chosen));
+        report.figure(picture::bars(penalty, chosen));
     }
     let rows = PENALTY.options().iter().zip(&all).map(|((name, _), fit)| {
         let errors = [fit.train_error, fit.test_error].map(|error| sample.error(error));
@@ -164,4 +165,3 @@ report.figure(picture::bars(penalty, chosen));
     sweeps::describe(run, &mut report)?;
     Ok(report)
 }
-

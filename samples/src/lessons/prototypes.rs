@@ -19,7 +19,6 @@ const RATE: Setting<Number> = Setting::log_number(
 );
 const STEP: Setting<Step> = Setting::step("step", "The step of LVQ to show");
 
-
 const SIZE: usize = 300;
 const TEST_POINTS: usize = 2000;
 /// The first steps show one point each. Later ones show `STRIDE`, or there would be thousands.
@@ -58,6 +57,16 @@ struct Stage {
     latest: Option<(LvqStep, Point)>,
     train_error: f64,
     test_error: f64,
+}
+
+impl Stage {
+    /// Whether the prototype came nearer to the latest point if, and only if, they share a class.
+    fn went_the_right_way(&self, Sample { train, .. }: &Sample) -> bool {
+        let Some((LvqStep { row, prototype, .. }, from)) = self.latest else { return true };
+        let distance = |place: &[f64]| Metric::Euclidean.distance(place, &train.points.row(row));
+        let nearer = distance(&self.model.points().row(prototype)) < distance(&from);
+        nearer == (class_of(&self.model)[prototype] == train.labels.ids()[row])
+    }
 }
 
 fn stages(run: &Run) -> Result<Vec<Stage>> {
@@ -129,18 +138,13 @@ fn run(run: &Run) -> Result<Report> {
     .layer(Layer::vertical(now.shown as f64).ink(Ink::Muted))
     .layer(line(|stage| stage.test_error).label("test"))
     .layer(line(|stage| stage.train_error).label("training"));
-    let right_way = stages.iter().all(|stage| {
-        let Some((latest, from)) = stage.latest else { return true };
-        let far = |prototype: &[f64]| {
-            Metric::Euclidean.distance(prototype, &sample.train.points.row(latest.row))
-        };
-        let same =
-            class_of(&stage.model)[latest.prototype] == sample.train.labels.ids()[latest.row];
-        same == (far(&stage.model.points().row(latest.prototype)) < far(&from))
-    });
+    let right_way = stages.iter().all(|stage| stage.went_the_right_way(&sample));
     report
         .figure(errors)
-        .claim(format!("Each of the first {SINGLE} points pulls a prototype of its class nearer, or pushes another away."), right_way)
+        .claim(
+            "A point pulls a prototype of its own class nearer, and pushes another away.",
+            right_way,
+        )
         .field("prototypes", &places)
         .field("shown", now.latest.map(|(step, _)| sample.train.points.row(step.row).to_vec()))
         .field("train_error", now.train_error)
@@ -160,4 +164,3 @@ fn class_of(model: &KnnClassifier) -> &[usize] {
         Targets::Values(_) => &[],
     }
 }
-

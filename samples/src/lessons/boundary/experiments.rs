@@ -158,4 +158,3 @@ fn wall(run: &Run) -> Result<Report> {
     }
     Ok(report)
 }
-

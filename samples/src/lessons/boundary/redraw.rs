@@ -13,7 +13,7 @@ fn shares_of_b(models: &[KnnClassifier], queries: &Points) -> Result<Vec<f64>> {
     let mut votes = vec![0; queries.rows()];
     for model in models {
         let answers = model.predict(queries)?;
-votes.iter_mut().zip(answers).for_each(|(votes, answer)| *votes += answer.class);
+        votes.iter_mut().zip(answers).for_each(|(votes, answer)| *votes += answer.class);
     }
     Ok(votes.into_iter().map(|votes| votes as f64 / models.len() as f64).collect())
 }
@@ -48,12 +48,15 @@ pub fn redraw(run: &Run) -> Result<Report> {
     report
         .heading("Bias and variance")
         .text(format!(
-            "Draw the training points {REDRAWS} times, and ask each map about the same test points. \
-             Bias is how often the usual answer is wrong. Variance is how often one map differs \
-             from the usual answer."
+            "Draw the training points {REDRAWS} times, and ask each map about the same test \
+             points. Bias is how often the usual answer is wrong. Variance is how often one map \
+             differs from the usual answer."
         ))
         .table(table)
-        .claim("Redrawing moves a k = 1 map over twice as much as a k = 25 map.", variances[0] > 2.0 * variances[1])
+        .claim(
+            "Redrawing moves a k = 1 map over twice as much as a k = 25 map.",
+            variances[0] > 2.0 * variances[1],
+        )
         .claim("A large k pays in bias: k = 51 has more of it than k = 1.", biases[2] > biases[0])
         .field("redraw", json!({ "bias": biases, "variance": variances }));
     for map in maps {

@@ -24,7 +24,7 @@ pub fn survey(run: &Run) -> Result<Report> {
     // A large table gets fewer starts, so that the wait stays short.
     let starts = if points.rows() <= 1000 { 100 } else { 20 };
     let k = clusters(run)?;
-let kmeans = |start| KMeans { k, start, seed: run.seed(), ..KMeans::default() };
+    let kmeans = |start| KMeans { k, start, seed: run.seed(), ..KMeans::default() };
     let random = ends(&kmeans(Start::Random), points, starts)?;
     let spread = ends(&kmeans(Start::PlusPlus), points, starts)?;
 

@@ -35,7 +35,7 @@ impl<'a> Columns<'a> {
             }
             named.push((flag, column));
         }
-        // A fault in a column that is not drawn is no reason to stop. One that is drawn is read again.
+        // A fault in an unused column is no reason to stop, and those in use are read again.
         let choices = Choices { need: Need::TargetIfPlain, ..Choices::default() };
         let data = Dataset::new(table.clone(), &choices).ok();
         let plain_target = data.as_ref().and_then(|data| data.target()?.column);
@@ -57,7 +57,10 @@ impl<'a> Columns<'a> {
             let mut free = this.free.iter().copied();
             let plain = this.plain_target.filter(|column| this.free.contains(column));
             let first_with = |most| free.clone().find(|&column| this.has_at_most(most, column));
-            plain.or_else(|| first_with(5)).or_else(|| first_with(MOST_CLASSES)).or(free.next_back())
+            plain
+                .or_else(|| first_with(5))
+                .or_else(|| first_with(MOST_CLASSES))
+                .or(free.next_back())
         })?;
         let amounts = self.is_numeric(column) && !self.has_at_most(MOST_CLASSES, column);
         Ok((column, if amounts { Task::Regress } else { Task::Classify }))
@@ -112,6 +115,6 @@ impl<'a> Columns<'a> {
 
     /// Whether a column has from 2 to `most` different values, which repeat.
     fn has_at_most(&self, most: usize, column: usize) -> bool {
- (2..=most.min(self.table.rows() / 2)).contains(&self.table.summary(column).distinct)
+        (2..=most.min(self.table.rows() / 2)).contains(&self.table.summary(column).distinct)
     }
 }

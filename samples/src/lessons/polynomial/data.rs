@@ -63,7 +63,8 @@ fn from_table(Split { places, axes, targets, fold, mut notes }: Split) -> Result
     let axes =
         [(0, grid.x), (1, grid.y)].map(|(at, [low, high])| axes[at].clone().range(low, high));
     notes.push(format!(
-        "Lambda and the weights refer to standardised columns. Errors are in the units of {:?}, squared.",
+        "Lambda and the weights refer to standardised columns. Errors are in the units \
+         of {:?}, squared.",
         axes[1].label
     ));
     Ok(Sample { train: part(&fold.train)?, test: part(&fold.test)?, x, y, axes, notes })

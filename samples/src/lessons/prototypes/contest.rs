@@ -69,20 +69,32 @@ pub fn contest(run: &Run) -> Result<Report> {
     report
         .heading("Error against points kept")
         .text(format!(
-            "Nearest centroid keeps {} points and has a test error of {}. k-NN keeps {SIZE} and has {}, \
-             at the k = {k} that leave-one-out chose. Between them:",
+            "Nearest centroid keeps {} points and has a test error of {}. k-NN keeps {SIZE} \
+             and has {}, at the k = {k} that leave-one-out chose. Between them:",
             entries[0].kept,
             percent(centroids),
             percent(full)
         ))
         .table(Table::new(["for each class", "points kept", "k-means", "then LVQ"]).rows(rows))
         .figure(figure)
-        .claim("k-means with one prototype for each class is nearest centroid.", entries[0].k_means == centroids)
-        .claim("Three for each class make fewer errors than the centroids.", three.k_means < centroids)
-.claim("Those three come within 3 percentage points of full k-NN.", three.k_means < full + 0.03)
-.claim("More is not better: k-means errs more with 20 for each class than with 3.", twenty.k_means > three.k_means)
-.claim("With five for each class, LVQ improves on k-means.", five.lvq < five.k_means)
-.field("entries", &entries)
+        .claim(
+            "k-means with one prototype for each class is nearest centroid.",
+            entries[0].k_means == centroids,
+        )
+        .claim(
+            "Three for each class make fewer errors than the centroids.",
+            three.k_means < centroids,
+        )
+        .claim(
+            "Those three come within 3 percentage points of full k-NN.",
+            three.k_means < full + 0.03,
+        )
+        .claim(
+            "More is not better: k-means errs more with 20 for each class than with 3.",
+            twenty.k_means > three.k_means,
+        )
+        .claim("With five for each class, LVQ improves on k-means.", five.lvq < five.k_means)
+        .field("entries", &entries)
         .field("centroid_error", centroids)
         .field("knn_error", full);
     if run.draws() {

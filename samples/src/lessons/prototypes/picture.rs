@@ -7,7 +7,12 @@ use report::number::count;
 use report::{Figure, Layer, Mark};
 
 /// The map that some prototypes draw, over the training points.
-pub fn map(sample: &Sample, id: &str, title: String, model: &KnnClassifier) -> Result<(Figure, Layer)> {
+pub fn map(
+    sample: &Sample,
+    id: &str,
+    title: String,
+    model: &KnnClassifier,
+) -> Result<(Figure, Layer)> {
     let mut figure = sample.map(id, title, model)?;
     figure.layers[1].mark = Some(Mark::Small);
     let prototypes = Layer::points(sample.frame.places(&model.points())).mark(Mark::Centre);
