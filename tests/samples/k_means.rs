@@ -46,8 +46,8 @@ fn better_starts_and_more_of_them_end_badly_less_often() {
     let bad = numbers(&starts["bad"]);
     assert!(bad[0] > bad[1] && bad[1] > bad[2], "{bad:?}");
     assert!(number(&starts["worst"]) > 1.3 * number(&starts["lowest"]));
-    // The best end finds the clouds, so it leaves about their own scatter: 0.07 on each axis.
-    assert!((number(&starts["lowest"]) / (180.0 * 2.0 * 0.07 * 0.07) - 1.0).abs() < 0.25);
+    // The best end finds the clouds, so it leaves about their own scatter: 0.095 on each axis.
+    assert!((number(&starts["lowest"]) / (180.0 * 2.0 * 0.095 * 0.095) - 1.0).abs() < 0.25);
 
     let restarted = numbers(&run("KMeans", &[("restarts", "20")])["inertias"]);
     assert!(restarted[restarted.len() - 1] < 1.01 * number(&starts["lowest"]));

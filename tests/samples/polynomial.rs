@@ -65,3 +65,15 @@ fn with_plenty_of_points_only_the_noise_is_left() {
     let free = &run("Polynomial", &[("size", "1000")])["fits"]["none"];
     assert!((number(&free["test_error"]) / 0.25_f64.powi(2) - 1.0).abs() < 0.2);
 }
+
+#[test]
+fn degree_15_threads_the_points_of_every_seed() {
+    use prelude::{NoisyCurve, Polynomial, Random, Regressor, Ridge, mean_squared_error};
+    for seed in 0..2000 {
+        let (x, y) = NoisyCurve::default().draw(Random::new(seed).seed()).unwrap();
+        let terms = Polynomial { degree: 15 }.fit(&x).unwrap().apply(&x).unwrap();
+        let answers = Ridge::LEAST_SQUARES.fit(&terms, &y).unwrap().regress(&terms).unwrap();
+        let error = mean_squared_error(&y, &answers);
+        assert!(error < 1e-11, "seed {seed}: {error}");
+    }
+}

@@ -26,7 +26,7 @@ const CENTRES: Setting<Placed> =
     Setting::placed("centres", MOST_K, ANYWHERE, "Starting centres placed by hand, which set k");
 const STEP: Setting<Step> = Setting::step("step", "The half-step to show");
 const SHAPE: Setting<Choice<Shape>> = DATA.with_default("islands");
-const SPREAD: Setting<Number> = OVERLAP.with_default("0");
+const SPREAD: Setting<Number> = OVERLAP.with_default("0.1");
 
 /// The lesson.
 pub static LESSON: Lesson = Lesson {

@@ -52,7 +52,8 @@ impl Sample {
 
     /// With a finer grid, for a map of hard borders, which have no shading to smooth them.
     pub fn finer(mut self) -> Self {
-        self.frame.grid = Grid::new(self.frame.grid.x, self.frame.grid.y, 2 * SIDE);
+        self.frame.grid.columns *= 2;
+self.frame.grid.rows *= 2;
         self
     }
 
@@ -122,11 +123,10 @@ pub struct Frame {
 impl Frame {
     /// It follows the shape alone, so that the picture holds still while other settings move.
     fn of(shape: Shape, points: &Points) -> Self {
-        let [x, y] = match shape {
-            Shape::Moons => [1.4, 1.05],
-            _ => [1.3, 1.3],
-        };
-        let grid = Grid::new([-x, x], [-y, y], SIDE);
+        let grid = match shape {
+Shape::Moons => Grid { x: [-1.4, 1.4], y: [-1.05, 1.05], columns: SIDE, rows: SIDE * 3 / 4 },
+_ => Grid::new([-1.3, 1.3], [-1.3, 1.3], SIDE),
+};
         Self { axes: ["x".into(), "y".into()], grid, scaler: Scaling::None.fit(points) }
     }
 

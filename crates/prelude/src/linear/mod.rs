@@ -6,6 +6,7 @@ mod logistic;
 mod polynomial;
 mod problem;
 mod ridge;
+mod svd;
 
 pub use lasso::Lasso;
 pub use logistic::Logistic;

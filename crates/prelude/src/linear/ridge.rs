@@ -1,11 +1,8 @@
 //! Least squares, and ridge: least squares that also pays for large weights.
 
-use super::{LinearModel, Penalty, Problem, falling};
+use super::{LinearModel, Penalty, Problem, falling, svd::{NOISE, decompose}};
 use crate::{Points, Result, product::times_transposed};
 use nalgebra::{DMatrix, DVector};
-
-/// A direction this much weaker than the strongest is rounding error, and gets no weight.
-const NOISE: f64 = 1e-13;
 
 /// Settings for ridge regression, which minimises `RSS / 2n + lambda / 2 * sum(weight^2)`.
 ///
@@ -91,9 +88,8 @@ impl Directions {
         if x.ncols() > 2 * x.nrows() {
             return Self::of_wide(&x, y);
         }
-        let svd = x.svd(true, true);
-        let (u, directions) = svd.u.zip(svd.v_t).expect("both were asked for");
-        Self { directions, strengths: svd.singular_values, targets: u.tr_mul(y) }
+        let (directions, strengths, images) = decompose(x);
+        Self { directions, strengths, targets: images.tr_mul(y) }
     }
 
     /// A few long rows span few directions, so the decomposition can be of a small triangle.
