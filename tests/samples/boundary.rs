@@ -24,7 +24,8 @@ fn the_map_the_vote_and_the_training_error_match_a_plain_count() {
     }
     assert_eq!(json["query"]["shares"][1], share_of_b(&points, [-0.6, 0.1], 7));
     assert_eq!(json["query"]["neighbours"].as_array().unwrap().len(), 7);
-    let wrong = |&&(at, class): &&(Point, usize)| usize::from(share_of_b(&points, at, 7) > 0.5) != class;
+    let wrong =
+        |&&(at, class): &&(Point, usize)| usize::from(share_of_b(&points, at, 7) > 0.5) != class;
     assert_eq!(json["train_error"], points.iter().filter(wrong).count() as f64 / 120.0);
 }
 
@@ -74,7 +75,12 @@ fn edits_add_move_relabel_and_remove_training_points() {
 #[test]
 fn a_k_past_the_size_takes_every_point_and_says_so() {
     let report = try_run("Boundary", &[("size", "10"), ("k", "50"), ("noise", "0")]).unwrap();
-    assert!(report.blocks.iter().any(|block| matches!(block, Block::Note(note) if note.starts_with("k is 10"))));
+    assert!(
+        report
+            .blocks
+            .iter()
+            .any(|block| matches!(block, Block::Note(note) if note.starts_with("k is 10")))
+    );
     assert_eq!(numbers(&report.to_json()["query"]["shares"]), [0.5, 0.5]);
     assert!(report.to_text().contains("level"));
 }
@@ -82,7 +88,9 @@ fn a_k_past_the_size_takes_every_point_and_says_so() {
 #[test]
 fn a_straight_wall_suits_blobs_and_fails_on_xor() {
     let error = |data| {
-        number(&run("Boundary", &[("model", "logistic"), ("data", data), ("noise", "0")])["test_error"])
+        number(
+            &run("Boundary", &[("model", "logistic"), ("data", data), ("noise", "0")])["test_error"],
+        )
     };
     assert!(error("blobs") < 0.05 && error("xor") > 0.35);
 }
@@ -90,7 +98,8 @@ fn a_straight_wall_suits_blobs_and_fails_on_xor() {
 #[test]
 fn a_slider_leaves_the_frame_and_the_fixed_experiments_alone() {
     let (lesson, cache) = (samples::find("Boundary").unwrap(), Cache::default());
-    let run = |pair| lesson.run(&Settings::parse(lesson, [pair]).unwrap(), None, &cache).unwrap().report;
+    let run =
+        |pair| lesson.run(&Settings::parse(lesson, [pair]).unwrap(), None, &cache).unwrap().report;
     let first = run(("k", "3"));
     for pair in [("k", "4"), ("overlap", "0.9"), ("query", "50,50"), ("edits", "add:9,9,0")] {
         let next = run(pair);

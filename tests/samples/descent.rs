@@ -8,13 +8,21 @@ fn plain_descent_shrinks_each_axis_by_one_minus_rate_times_curvature() {
     let path = &run("Descent", &[("start", "-3,2"), ("rate", "0.08"), ("steps", "30")])["path"];
     for step in 0..=30 {
         let shrunk = |curvature: f64| (1.0 - 0.08 * curvature).powi(step);
-        assert!(apart(point(&path[step as usize]), [-3.0 * shrunk(0.2), 2.0 * shrunk(20.0)]) < 1e-12);
+        assert!(
+            apart(point(&path[step as usize]), [-3.0 * shrunk(0.2), 2.0 * shrunk(20.0)]) < 1e-12
+        );
     }
 }
 
 #[test]
 fn momentum_and_adam_take_their_first_steps_by_the_book() {
-    let path = |rule| run("Descent", &[("surface", "bowl"), ("start", "2,-1"), ("rate", "0.1"), ("optimiser", rule)])["path"].clone();
+    let path = |rule| {
+        run(
+            "Descent",
+            &[("surface", "bowl"), ("start", "2,-1"), ("rate", "0.1"), ("optimiser", rule)],
+        )["path"]
+            .clone()
+    };
     // The slope is the place. The second step is 0.1 * (0.9 * 2 + 1.8).
     assert!(apart(point(&path("momentum")[2]), [1.44, -0.72]) < 1e-12);
     // Adam's first step is its rate along each axis, whatever the slope.
@@ -24,8 +32,14 @@ fn momentum_and_adam_take_their_first_steps_by_the_book() {
 #[test]
 fn every_slope_matches_finite_differences() {
     for surface in ["bowl", "ravine", "tilted", "bumpy"] {
-        let at = |start, step| run("Descent", &[("surface", surface), ("rate", "0.01"), ("start", start), ("step", step)]);
-        let rise = |high, low| (number(&at(high, "0")["loss"]) - number(&at(low, "0")["loss"])) / 2e-4;
+        let at = |start, step| {
+            run(
+                "Descent",
+                &[("surface", surface), ("rate", "0.01"), ("start", start), ("step", step)],
+            )
+        };
+        let rise =
+            |high, low| (number(&at(high, "0")["loss"]) - number(&at(low, "0")["loss"])) / 2e-4;
         let slope = [rise("1.0001,0.5", "0.9999,0.5"), rise("1,0.5001", "1,0.4999")];
         let next = point(&at("1,0.5", "1")["path"][1]);
         assert!(apart(next, [1.0 - 0.01 * slope[0], 0.5 - 0.01 * slope[1]]) < 1e-8, "{surface}");
@@ -40,9 +54,13 @@ fn divergence_starts_at_the_limit_and_is_told_in_words() {
         ("bowl", "plain", "1.99", "2.01", "2 / 1 = 2."),
         ("ravine", "momentum", "0.189", "0.191", "3.8 / 20 = 0.19."),
     ] {
-        let report = |rate| try_run("Descent", &[("surface", surface), ("optimiser", rule), ("rate", rate)]).unwrap();
+        let report = |rate| {
+            try_run("Descent", &[("surface", surface), ("optimiser", rule), ("rate", rate)])
+                .unwrap()
+        };
         assert_eq!(report(under).to_json()["diverged"], false);
-        let words = Vec::from_iter(report(over).to_text().split_whitespace().map(String::from)).join(" ");
+        let words =
+            Vec::from_iter(report(over).to_text().split_whitespace().map(String::from)).join(" ");
         assert!(words.contains("the descent diverges") && words.contains(limit), "{words}");
     }
 }

@@ -17,7 +17,9 @@ fn half_steps_assign_and_move_in_turn_and_the_inertia_is_their_sum() {
         } else {
             for (cluster, &centre) in centres.iter().enumerate() {
                 let own = Vec::from_iter(points.iter().filter(|point| point.1 == cluster));
-                let mean: Point = [0, 1].map(|axis| own.iter().map(|point| point.0[axis]).sum::<f64>() / own.len() as f64);
+                let mean: Point = [0, 1].map(|axis| {
+                    own.iter().map(|point| point.0[axis]).sum::<f64>() / own.len() as f64
+                });
                 assert!(apart(mean, centre) < 1e-12);
             }
         }
@@ -30,7 +32,10 @@ fn half_steps_assign_and_move_in_turn_and_the_inertia_is_their_sum() {
 fn inertia_never_rises_even_from_a_start_that_leaves_a_cluster_empty() {
     for centres in ["", "0,0;0,0;50,50", "-1,-1;-1,-0.9;-0.9,-1"] {
         let inertias = numbers(&run("KMeans", &[("centres", centres)])["inertias"]);
-        assert!(inertias.len() > 2 && inertias.is_sorted_by(|a, b| b <= &(a + 1e-12)), "{inertias:?}");
+        assert!(
+            inertias.len() > 2 && inertias.is_sorted_by(|a, b| b <= &(a + 1e-12)),
+            "{inertias:?}"
+        );
     }
 }
 

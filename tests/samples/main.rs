@@ -2,6 +2,15 @@
 
 #[path = "../docs/mod.rs"]
 mod docs;
+mod drawn;
+
+mod boundary;
+mod descent;
+mod dropout;
+mod k_means;
+mod own_table;
+mod polynomial;
+mod prototypes;
 
 mod cache;
 mod command;

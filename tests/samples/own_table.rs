@@ -9,7 +9,8 @@ const LESSONS: [&str; 3] = ["Boundary", "KMeans", "Polynomial"];
 const PENGUINS: &str = include_str!("../../fixtures/penguins.csv");
 
 fn on(text: &str, name: &str, pairs: &[(&str, &str)]) -> Result<Report> {
-    let data = Data::table("own.csv", Table::from_bytes("own.csv", text.into(), &Options::default())?);
+    let data =
+        Data::table("own.csv", Table::from_bytes("own.csv", text.into(), &Options::default())?);
     let lesson = samples::find(name)?;
     let settings = Settings::parse(lesson, pairs.iter().copied())?;
     Ok(lesson.run(&settings, Some(&data), &Cache::default())?.report)
@@ -33,10 +34,13 @@ fn penguins_need_no_flags_and_keep_their_names_and_units() {
     let map = figure(&report, "map");
     assert_eq!([&map.x.label, &map.y.label], ["bill_length_mm", "bill_depth_mm"]);
     assert_eq!(map.classes, ["Adelie", "Chinstrap", "Gentoo"]);
-    assert!(dots(map).iter().all(|([x, y], _)| (32.0..60.0).contains(x) && (13.0..22.0).contains(y)));
+    assert!(
+        dots(map).iter().all(|([x, y], _)| (32.0..60.0).contains(x) && (13.0..22.0).contains(y))
+    );
     assert!(number(&report.to_json()["test_error"]) < 0.1);
 
-    let asked = on(PENGUINS, "Boundary", &[("query", "48,14.5"), ("edits", "add:55,13.5,0")]).unwrap();
+    let asked =
+        on(PENGUINS, "Boundary", &[("query", "48,14.5"), ("edits", "add:55,13.5,0")]).unwrap();
     assert_eq!(asked.to_json()["query"]["label"], "Gentoo");
     assert!(apart(dots(figure(&asked, "map")).pop().unwrap().0, [55.0, 13.5]) < 1e-9);
 }
@@ -55,7 +59,9 @@ fn a_column_in_a_small_unit_does_not_drown_the_other() {
 #[test]
 fn copies_of_a_row_do_not_flatter_the_held_out_error() {
     let mut random = prelude::Random::new(1);
-    let once = table("a,b,class", 400, |_| format!("{},{},{}", random.normal(), random.normal(), random.below(2)));
+    let once = table("a,b,class", 400, |_| {
+        format!("{},{},{}", random.normal(), random.normal(), random.below(2))
+    });
     let twice = format!("{once}{}", once.split_once('\n').unwrap().1);
     let report = on(&twice, "Boundary", &[("k", "1")]).unwrap().to_json();
     assert_eq!(report["train_error"], 0.0);
@@ -75,19 +81,35 @@ fn a_parabola_in_years_is_found_in_its_own_units() {
 
 #[test]
 fn centres_are_placed_and_reported_in_the_tables_units() {
-    let text = table("height,weight", 40, |at| format!("{},{}", [150, 190][at % 2] + at % 3, [50_000, 90_000][at % 2] + at));
+    let text = table("height,weight", 40, |at| {
+        format!("{},{}", [150, 190][at % 2] + at % 3, [50_000, 90_000][at % 2] + at)
+    });
     let report = on(&text, "KMeans", &[("centres", "160,60000;180,80000")]).unwrap();
     let centres = places(layer(figure(&report, "clusters"), "centre"));
-    assert!(apart(centres[0], [151.0, 50_019.0]) < 10.0 && apart(centres[1], [191.0, 90_020.0]) < 10.0);
+    assert!(
+        apart(centres[0], [151.0, 50_019.0]) < 10.0 && apart(centres[1], [191.0, 90_020.0]) < 10.0
+    );
 }
 
 #[test]
 fn awkward_tables_work_and_say_what_was_done() {
     let spread = |at: usize, by: usize| (at * by % 101) as f64 / 7.0;
-    let words = table("sky,wind,play", 30, |at| format!("{},{},{}", ["sun", "rain", "fog"][at % 3], ["low", "high"][at % 2], ["no", "yes"][at / 15]));
-    let amounts = table("a,b,c", 80, |at| format!("{},{},{}", spread(at, 3), spread(at, 17), spread(at, 40)));
-    let classes = table("a,b,class", 300, |at| format!("{},{},c{}", spread(at, 3), spread(at / 2, 17), at % 50));
-    let long = table("a,b,class", 10_500, |at| format!("{},{},{}", spread(at, 3), spread(at / 101, 17), at % 2));
+    let words = table("sky,wind,play", 30, |at| {
+        format!(
+            "{},{},{}",
+            ["sun", "rain", "fog"][at % 3],
+            ["low", "high"][at % 2],
+            ["no", "yes"][at / 15]
+        )
+    });
+    let amounts =
+        table("a,b,c", 80, |at| format!("{},{},{}", spread(at, 3), spread(at, 17), spread(at, 40)));
+    let classes = table("a,b,class", 300, |at| {
+        format!("{},{},c{}", spread(at, 3), spread(at / 2, 17), at % 50)
+    });
+    let long = table("a,b,class", 10_500, |at| {
+        format!("{},{},{}", spread(at, 3), spread(at / 101, 17), at % 2)
+    });
     for (text, said) in [
         (words, "holds categories"),
         (amounts, "cut at its median"),

@@ -24,7 +24,8 @@ fn degree_15_is_lagranges_curve_through_the_16_points() {
 fn at_degree_1_each_penalty_has_its_textbook_slope() {
     let report = try_run("Polynomial", &[("degree", "1"), ("lambda", "0.05")]).unwrap();
     let points = places(layer(figure(&report, "fit"), "training points"));
-    let mean = |of: &dyn Fn(f64, f64) -> f64| points.iter().map(|at| of(at[0], at[1])).sum::<f64>() / 16.0;
+    let mean =
+        |of: &dyn Fn(f64, f64) -> f64| points.iter().map(|at| of(at[0], at[1])).sum::<f64>() / 16.0;
     let covariance = mean(&|x, y| x * y) - mean(&|x, _| x) * mean(&|_, y| y);
     let variance = mean(&|x, _| x * x) - mean(&|x, _| x).powi(2);
     for (penalty, slope) in [
@@ -43,7 +44,8 @@ fn ridge_calms_the_curve_and_lasso_draws_exact_zeros() {
     assert!(number(&fits["none"]["train_error"]) < 1e-12);
     assert!(number(&fits["ridge"]["test_error"]) < number(&fits["none"]["test_error"]) / 10.0);
     assert!(!numbers(&fits["ridge"]["weights"]).contains(&0.0));
-    let bars = Vec::from_iter(places(&figure(&report, "weights").layers[0]).iter().map(|top| top[1]));
+    let bars =
+        Vec::from_iter(places(&figure(&report, "weights").layers[0]).iter().map(|top| top[1]));
     assert_eq!(bars, numbers(&fits["lasso"]["weights"]));
     assert!(bars.iter().filter(|&&weight| weight == 0.0).count() > 7);
 }

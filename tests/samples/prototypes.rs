@@ -6,7 +6,8 @@ use samples::{Cache, Settings};
 
 #[test]
 fn a_point_attracts_the_nearest_prototype_of_its_class_and_repels_another() {
-    let (lesson, cache, mut seen) = (samples::find("Prototypes").unwrap(), Cache::default(), [false; 2]);
+    let (lesson, cache, mut seen) =
+        (samples::find("Prototypes").unwrap(), Cache::default(), [false; 2]);
     let at = |step: usize| {
         let settings = Settings::parse(lesson, [("prototypes", "1"), ("step", &step.to_string())]);
         lesson.run(&settings.unwrap(), None, &cache).unwrap().report
@@ -42,7 +43,8 @@ fn one_prototype_for_each_class_starts_at_the_mean() {
 #[test]
 fn six_points_do_nearly_as_well_as_300_and_stepping_ends_where_fitting_does() {
     let report = run("Prototypes", &[]);
-    let [kept, k_means, lvq] = ["kept", "k_means", "lvq"].map(|name| column(&report["entries"], name));
+    let [kept, k_means, lvq] =
+        ["kept", "k_means", "lvq"].map(|name| column(&report["entries"], name));
     assert_eq!((kept[2], kept[3], lvq[3]), (6.0, 10.0, number(&report["test_error"])));
     assert!(k_means[2] < number(&report["centroid_error"]) - 0.1);
     assert!(k_means[2] < number(&report["knn_error"]) + 0.03);

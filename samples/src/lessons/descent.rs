@@ -90,7 +90,7 @@ fn run(run: &Run) -> Result<Report> {
 
     let title = format!(
         "The {}: {}, rate {}",
-        SURFACE.name_of(walk.surface),
+        walk.surface.name(),
         OPTIMISER.name_of(descent.optimiser),
         num(descent.rate)
     );

@@ -154,7 +154,7 @@ fn run(run: &Run) -> Result<Report> {
 }
 
 fn place(at: Point) -> String {
-    point(&at.map(|value| (value * 100.0).round() / 100.0))
+    point(&at.map(|value| (value * 1000.0).round() / 1000.0))
 }
 
 /// The class of each prototype.

@@ -53,7 +53,7 @@ impl Sample {
     /// With a finer grid, for a map of hard borders, which have no shading to smooth them.
     pub fn finer(mut self) -> Self {
         self.frame.grid.columns *= 2;
-self.frame.grid.rows *= 2;
+        self.frame.grid.rows *= 2;
         self
     }
 
@@ -124,9 +124,11 @@ impl Frame {
     /// It follows the shape alone, so that the picture holds still while other settings move.
     fn of(shape: Shape, points: &Points) -> Self {
         let grid = match shape {
-Shape::Moons => Grid { x: [-1.4, 1.4], y: [-1.05, 1.05], columns: SIDE, rows: SIDE * 3 / 4 },
-_ => Grid::new([-1.3, 1.3], [-1.3, 1.3], SIDE),
-};
+            Shape::Moons => {
+                Grid { x: [-1.4, 1.4], y: [-1.05, 1.05], columns: SIDE, rows: SIDE * 3 / 4 }
+            }
+            _ => Grid::new([-1.3, 1.3], [-1.3, 1.3], SIDE),
+        };
         Self { axes: ["x".into(), "y".into()], grid, scaler: Scaling::None.fit(points) }
     }
 

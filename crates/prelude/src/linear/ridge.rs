@@ -1,6 +1,9 @@
 //! Least squares, and ridge: least squares that also pays for large weights.
 
-use super::{LinearModel, Penalty, Problem, falling, svd::{NOISE, decompose}};
+use super::{
+    LinearModel, Penalty, Problem, falling,
+    svd::{NOISE, decompose},
+};
 use crate::{Points, Result, product::times_transposed};
 use nalgebra::{DMatrix, DVector};
 

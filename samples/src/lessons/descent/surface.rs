@@ -52,6 +52,15 @@ impl Surface {
         }
     }
 
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Bowl => "bowl",
+            Self::Ravine => "ravine",
+            Self::Tilted => "tilted ravine",
+            Self::Bumpy => "bumpy surface",
+        }
+    }
+
     /// The curvature in the steepest direction, if that is the same everywhere.
     pub fn steepest(self) -> Option<f64> {
         match self {
