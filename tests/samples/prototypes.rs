@@ -34,7 +34,8 @@ fn one_prototype_for_each_class_starts_at_the_mean() {
     let (points, json) = (dots(figure(&report, "lvq")), report.to_json());
     for class in 0..2 {
         let own = || points.iter().filter(|point| point.1 == class);
-        let mean = [0, 1].map(|axis| own().map(|point| point.0[axis]).sum::<f64>() / 150.0);
+        let mean =
+            [0, 1].map(|axis| own().map(|point| point.0[axis]).sum::<f64>() / own().count() as f64);
         assert!(apart(mean, point(&json["prototypes"][class])) < 1e-12);
     }
     assert_eq!(json["test_error"], json["centroid_error"]);

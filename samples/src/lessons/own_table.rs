@@ -34,6 +34,7 @@ pub fn classes(run: &Run, table: &Table) -> Result<Sample> {
     let mut columns = Columns::new(run, table, &[&X, &Y, &TARGET])?;
     let target = columns.classes(&TARGET)?;
     let plane = [columns.first(&X)?, columns.first(&Y)?];
+    let plane = columns.in_order(plane);
     let mut split = read(run, columns, &plane, Some(target))?;
     let labels = few_classes(&split.targets, &table.names()[target.0], &mut split.notes);
     in_a_plane(run, split, labels)
@@ -43,6 +44,7 @@ pub fn classes(run: &Run, table: &Table) -> Result<Sample> {
 pub fn unlabelled(run: &Run, table: &Table) -> Result<Sample> {
     let mut columns = Columns::new(run, table, &[&X, &Y])?;
     let plane = [columns.first(&X)?, columns.first(&Y)?];
+    let plane = columns.in_order(plane);
     let split = read(run, columns, &plane, None)?;
     let labels = Labels::new(vec![""; split.places.rows()]);
     in_a_plane(run, split, labels)
@@ -52,6 +54,7 @@ pub fn unlabelled(run: &Run, table: &Table) -> Result<Sample> {
 pub fn amounts(run: &Run, table: &Table) -> Result<Split> {
     let mut columns = Columns::new(run, table, &[&X, &Y])?;
     let (y, x) = (columns.amounts(&Y)?, columns.first(&X)?);
+    let [x, y] = columns.in_order([x, y]);
     let mut split = read(run, columns, &[x], Some((y, Task::Regress)))?;
     split.axes.push(table.names()[y].as_str().into());
     Ok(split)

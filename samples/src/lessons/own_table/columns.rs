@@ -17,8 +17,8 @@ pub struct Columns<'a> {
     /// Columns such as row numbers, which are drawn only if there is nothing else.
     aside: Vec<usize>,
     plain_target: Option<usize>,
-    /// The choices made for the user, as flags.
-    chosen: Vec<String>,
+    /// The same for each choice that was made for the user.
+    chosen: Vec<(&'static str, usize)>,
 }
 
 impl<'a> Columns<'a> {
@@ -74,9 +74,24 @@ impl<'a> Columns<'a> {
         })
     }
 
+    /// Two columns of numbers that were both chosen for the user, put in the table's own order.
+    pub fn in_order(&mut self, [x, y]: [usize; 2]) -> [usize; 2] {
+        let free = |column| self.is_numeric(column) && self.chosen.iter().any(|it| it.1 == column);
+        if x < y || !free(x) || !free(y) {
+            return [x, y];
+        }
+        for (_, column) in self.chosen.iter_mut().filter(|it| [x, y].contains(&it.1)) {
+            *column = if *column == x { y } else { x };
+        }
+        [y, x]
+    }
+
     /// What was chosen, in a sentence.
     pub fn notes(&self) -> Vec<String> {
-        let note = format!("No flag said otherwise, so this run takes {}.", list(&self.chosen));
+        let flag =
+            |&(flag, column): &(&str, usize)| format!("--{flag} {:?}", self.table.names()[column]);
+        let flags = list(self.chosen.iter().map(flag));
+        let note = format!("No flag said otherwise, so this run takes {flags}.");
         Vec::from_iter((!self.chosen.is_empty()).then_some(note))
     }
 
@@ -97,7 +112,7 @@ impl<'a> Columns<'a> {
         let column = column
             .with_context(|| format!("{} has no {what} left for --{flag}", self.table.name()))?;
         self.free.retain(|&other| other != column);
-        self.chosen.push(format!("--{flag} {:?}", self.table.names()[column]));
+        self.chosen.push((flag, column));
         Ok(column)
     }
 
