@@ -122,3 +122,21 @@ fn the_list_rises_in_level_and_each_lesson_names_the_next() {
     let next = try_run("Perceptron", &[]).unwrap().next;
     assert_eq!(next.as_deref(), Some("cargo run -p samples -- Network"));
 }
+
+#[test]
+fn every_link_between_pages_leads_somewhere() {
+    let mut broken = Vec::new();
+    for page in docs::pages() {
+        let path = docs::root().join(&page);
+        let text = std::fs::read_to_string(&path).unwrap();
+        // Between fences is code, where `](` is no link.
+        let links = text.split("```").step_by(2).flat_map(|prose| prose.split("](").skip(1));
+        let targets = links.filter_map(|link| link.split([')', '#']).next());
+        for target in targets.filter(|target| !target.contains("://")) {
+            if !path.parent().unwrap().join(target).exists() {
+                broken.push(format!("{}: {target}", page.display()));
+            }
+        }
+    }
+    assert!(broken.is_empty(), "{broken:#?}");
+}

@@ -9,7 +9,7 @@ pub use kinds::{Choice, Column, Layers, Number, Placed, Point, Step, Switch, Tex
 use crate::{Data, Lesson, course::near_miss};
 use anyhow::{Result, anyhow, bail};
 use serde::Serialize;
-use std::{collections::BTreeMap, ops::RangeInclusive};
+use std::collections::BTreeMap;
 
 /// One dial of a lesson. Its default is written as it would be typed.
 ///
@@ -117,6 +117,7 @@ impl Shape {
     /// The range in words, for help and for errors.
     pub fn wanted(&self) -> String {
         match self {
+            Self::Whole { min, max: u64::MAX } => format!("a whole number from {min} up"),
             Self::Whole { min, max } => format!("a whole number from {min} to {max}"),
             Self::Number { min, max, zero, .. } => {
                 format!("{}a number from {min} to {max}", if *zero { "0, or " } else { "" })
@@ -143,9 +144,7 @@ impl Shape {
 
 /// The setting that every lesson has.
 pub const SEED: Setting<Whole> =
-    Setting::whole("seed", "1", SEEDS, "Decides everything that is drawn at random");
-
-const SEEDS: RangeInclusive<usize> = 0..=usize::MAX;
+    Setting::whole("seed", "1", 0..=usize::MAX, "Decides everything that is drawn at random");
 
 /// What was asked of one lesson, checked against its declared settings.
 #[derive(Debug, Clone, Default, PartialEq)]
