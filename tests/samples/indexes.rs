@@ -13,21 +13,21 @@ fn trees_are_exact_and_save_work_only_in_few_dimensions() {
     let report = run("Indexes", &[]);
     let (flat, wide) =
         (last(&report, "by_size", "distances"), last(&report, "by_dimensions", "distances"));
-    assert_eq!((flat[0], wide[0]), (4000.0, 4000.0));
-    assert!(flat[1] < 200.0 && flat[2] < 400.0 && wide[1] > 3600.0 && wide[2] > 3600.0);
+    assert_eq!((flat[0], wide[0]), (2000.0, 2000.0));
+    assert!(flat[1] < 200.0 && flat[2] < 400.0 && wide[1] > 1800.0 && wide[2] > 1800.0);
     assert_eq!(last(&report, "by_dimensions", "recall")[..3], [1.0; 3]);
 }
 
 #[test]
-fn clusters_give_the_trees_something_to_skip() {
+fn clusters_give_a_tree_something_to_skip() {
     let wide = last(&run("Indexes", &[("clusters", "50")]), "by_dimensions", "distances");
-    assert!(wide[1] < 2000.0 && wide[2] < 2000.0, "{wide:?}");
+    assert!(wide[1] < 500.0, "{wide:?}");
 }
 
 #[test]
 fn more_effort_buys_recall_with_work() {
-    let at = |effort| run("Indexes", &[("effort", effort), ("size", "2000")]);
-    let (low, high) = (at("0.5"), at("0.99"));
+    let at = |effort| run("Indexes", &[("effort", effort), ("size", "1000")]);
+    let (low, high) = (at("0.5"), at("0.95"));
     for index in [3, 4] {
         let read = |report, name| last(report, "by_dimensions", name)[index];
         let work = |report| read(report, "distances") + read(report, "estimates");

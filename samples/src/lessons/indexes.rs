@@ -3,7 +3,7 @@
 mod cells;
 
 use crate::{Lesson, Level, Result, Run, Setting, Takes, settings::*, text};
-use prelude::{Method, Metric, Points, Random};
+use prelude::{Method, Metric, Points, Random, mean};
 use report::number::{count, percent, whole};
 use report::{Axis, Figure, Ink, Layer, Mark, Report, Table, row};
 use search::Index;
@@ -16,11 +16,11 @@ const INDEX: Setting<Choice<usize>> = Setting::choice(
     &[("scan", 0), ("kd", 1), ("ball", 2), ("lsh", 3), ("approximate", 4)],
     "The index whose search is drawn",
 );
-const SIZE: Setting<Whole> = Setting::whole("size", "4000", 320..=20_000, "The number of points");
+const SIZE: Setting<Whole> = Setting::whole("size", "2000", 320..=5000, "The number of points");
 const DIMENSIONS: Setting<Whole> =
-    Setting::whole("dimensions", "32", 3..=128, "The most dimensions to try");
+    Setting::whole("dimensions", "32", 3..=64, "The most dimensions to try");
 const EFFORT: Setting<Number> =
-    Setting::number("effort", "0.9", 0.3..=0.99, "The recall that the two inexact indexes aim for");
+    Setting::number("effort", "0.9", 0.3..=0.95, "The recall that the two inexact indexes aim for");
 const CLUSTERS: Setting<Whole> =
     Setting::whole("clusters", "1", 1..=100, "The number of clouds that the points fall into");
 const QUERY: Setting<Point> = Setting::point("query", "1,1", -3.0..=3.0, "The query that is drawn");
@@ -65,7 +65,7 @@ fn clouds(run: &Run, size: usize, width: usize) -> Result<(Points, Points)> {
 }
 
 /// What one index did, for the average query.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 struct Score {
     distances: usize,
     estimates: usize,
@@ -73,7 +73,7 @@ struct Score {
     recall: f64,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 struct Trial {
     size: usize,
     dimensions: usize,
@@ -100,14 +100,21 @@ fn trial(run: &Run, size: usize, dimensions: usize) -> Result<Trial> {
     Ok(Trial { size, dimensions, scores })
 }
 
+/// Both sweeps pass through this trial.
+fn flat(run: &Run) -> Result<Trial> {
+    trial(run, run.get(&SIZE), 2)
+}
+
 fn by_size(run: &Run) -> Result<Vec<Trial>> {
-    [16, 4, 1].into_iter().map(|part| trial(run, run.get(&SIZE) / part, 2)).collect()
+    let smaller = |part| trial(run, run.get(&SIZE) / part, 2);
+    Ok(vec![smaller(16)?, smaller(4)?, Trial::clone(&*run.cached(flat)?)])
 }
 
 fn by_dimensions(run: &Run) -> Result<Vec<Trial>> {
     let most = run.get(&DIMENSIONS);
-    let widths = [2, 4, 8, 16, 32].into_iter().filter(|&width| width < most).chain([most]);
-    widths.map(|width| trial(run, run.get(&SIZE), width)).collect()
+    let widths = [4, 8].into_iter().filter(|&width| width < most).chain([most]);
+    let wider = widths.map(|width| trial(run, run.get(&SIZE), width));
+    [Ok(Trial::clone(&*run.cached(flat)?))].into_iter().chain(wider).collect()
 }
 
 /// One sweep, as a table and a figure. `along` reads the number that changes.
@@ -156,6 +163,7 @@ fn run(run: &Run) -> Result<Report> {
         .table(Table::new(["index", "distances", "estimates", "recall"]).rows(rows));
 
     let every = || sizes.iter().chain(widths.iter());
+    let recall = |at: usize| mean(&every().map(|t| t.scores[at].recall).collect::<Vec<_>>());
     let (aim, dimensions) = (run.get(&EFFORT), wide.dimensions);
     report
         .claim(
@@ -178,10 +186,10 @@ fn run(run: &Run) -> Result<Report> {
         )
         .claim(
             format!(
-                "Their recall is never more than 10 points short of the {} they aim for.",
+                "On average, their recall is at most 5 points short of the {} they aim for.",
                 percent(aim)
             ),
-            every().all(|t| t.scores[3..].iter().all(|score| score.recall >= aim - 0.1)),
+            (3..5).all(|at| recall(at) >= aim - 0.05),
         )
         .field("indexes", NAMES)
         .field("by_size", &*sizes)

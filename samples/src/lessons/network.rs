@@ -17,7 +17,7 @@ const ACTIVATION: Setting<Choice<Activation>> = Setting::choice(
 );
 const RATE: Setting<Number> =
     Setting::log_number("rate", "0.2", 0.001..=10.0, "The size of a step");
-const STEPS: Setting<Whole> = Setting::whole("steps", "3000", 1..=10_000, "How many steps to take");
+const STEPS: Setting<Whole> = Setting::whole("steps", "3000", 1..=6000, "How many steps to take");
 const ONES: Setting<Switch> =
     Setting::switch("ones", "on", "Draw the network that has a column of ones");
 const STEP: Setting<Step> = Setting::step("step", "The step to show");
