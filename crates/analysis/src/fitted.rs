@@ -1,17 +1,15 @@
 //! A model with all that it needs to answer for new rows, and to say where it came from.
 
+use crate::Kind;
 use crate::error::Result;
-use crate::findings::Repeated;
-use crate::job::{Job, Prepared};
+use crate::job::Job;
 use crate::model::{Learned, Model, Weighted};
 use crate::score::Score;
 use crate::scored::Scored;
 use crate::training::{Trained, Training};
-use crate::words::{MOST_ROWS, short};
-use crate::{Kind, Settings};
-use prelude::{LinearModel, Repeats};
-use report::number::{count, num};
-use report::{Axis, Figure, Layer, Report, Table, row};
+use prelude::{Points, Repeats};
+use report::number::count;
+use report::{Axis, Figure, Layer, Report};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 use tables::Recipe;
@@ -46,8 +44,8 @@ pub(crate) struct About {
 /// The error that came to light in fitting, and how it was measured.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Trial {
-    how: String,
-    score: Score,
+    pub how: String,
+    pub score: Score,
 }
 
 /// The place of each training row in its file.
@@ -87,19 +85,19 @@ impl Job<'_> {
         let (kind, rows) = (self.settings.kind(), self.data.rows());
         let target = self.target_for(kind, false)?;
         let prepared = self.prepare(rows)?;
-        let repeated = Repeated::find(&prepared.points, &target.values, self.settings.repeats)?;
-        let settings = &Settings { repeats: Some(repeated.rule), ..self.settings.clone() };
+        let repeated = self.repeated(&prepared.points)?;
+        let settings = &self.settled(repeated);
         let (points, progress) = (&prepared.points, self.progress);
         let among = |error: crate::Error| error.among(self.table(), rows);
         let trained = Training { settings, points, targets: &target.values, progress }
             .run(kind)
             .map_err(among)?;
-        let trial = self.trial(&trained, &prepared, repeated.rule).map_err(among)?;
+        let trial = self.trial(&trained, points, repeated.rule).map_err(among)?;
 
         let mut notes = self.assumed();
         let held_out = kind == Kind::Knn && trial.is_some();
         notes.extend(if held_out { repeated.rule_sentence() } else { repeated.sentence() });
-        let warnings = [self.giveaway(&prepared)?, trained.warning.clone()];
+        let warnings = [self.giveaway()?, trained.warning.clone()];
         let chosen = match trained.chosen(settings) {
             Some(("k", _)) => "; leave-one-out chose k",
             Some(_) => "; cross-validation chose lambda",
@@ -125,19 +123,23 @@ impl Job<'_> {
         Ok((fitted, report))
     }
 
-    fn trial(
+    /// The error that can be had for little more than the cost of fitting.
+    pub(crate) fn trial(
         &self,
         trained: &Trained,
-        prepared: &Prepared,
+        points: &Points,
         repeats: Repeats,
     ) -> Result<Option<Trial>> {
-        let (targets, points) = (&self.target()?.values, &prepared.points);
+        let targets = &self.target()?.values;
         let trial = |how: &str, score| Some(Trial { how: how.into(), score });
         let scored = |verdicts| Scored::new(targets, targets, verdicts).map(|scored| scored.score);
         if let Some(curve) = &trained.curve {
             return Ok(trial("by leave-one-out", Score::on_curve(curve, curve.best_k(), targets)));
         } else if self.settings.kind() != Kind::Knn {
-            return Ok(trial("on the training rows", scored(trained.model.verdicts(points)?)?));
+            return Ok(trial(
+                "on the training rows",
+                scored(trained.model.verdicts(points, self.table(), self.data.rows())?)?,
+            ));
         }
         let cost = points.rows() as f64 * points.rows() as f64 * points.width() as f64;
         // With k as large as the rows, none can be left out, and there is simply no trial.
@@ -210,48 +212,5 @@ impl Fitted {
         }
         about.warnings.iter().for_each(|warning| _ = report.warning(warning));
         report
-    }
-
-    fn show_weights(&self, report: &mut Report, line: &LinearModel) -> Result<()> {
-        let mut names = self.recipe.coordinate_names();
-        if let Some(terms) = &self.model.terms {
-            let term = |factors: &Vec<usize>| {
-                let powers = factors.chunk_by(|a, b| a == b).map(|run| match run.len() {
-                    1 => names[run[0]].clone(),
-                    power => format!("{}^{power}", names[run[0]]),
-                });
-                powers.collect::<Vec<_>>().join(" * ")
-            };
-            names = terms.factors()?.iter().map(term).collect();
-        }
-        let named = || names.iter().zip(&line.weights);
-        let mut largest: Vec<_> = named().filter(|(_, weight)| **weight != 0.0).collect();
-        largest.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
-        let zeros = names.len() - largest.len();
-        largest.truncate(MOST_ROWS / 2);
-        let weights: serde_json::Map<_, _> =
-            named().map(|(name, &it)| (name.clone(), it.into())).collect();
-        let bars = largest.iter().zip(0..).map(|((_, weight), at)| [f64::from(at), **weight]);
-        let x = Axis::named("term", largest.iter().map(|(name, _)| short(name)));
-        let rows = largest.iter().map(|(name, weight)| row![short(name), num(**weight)]);
-        report
-            .heading("Weights")
-            .text(format!(
-                "The largest first, for the terms as scaled. {} of {} exactly zero.",
-                zeros,
-                count(names.len(), "weight") + if zeros == 1 { " is" } else { " are" }
-            ))
-            .table(
-                Table::new(["term", "weight"])
-                    .rows(rows)
-                    .row(row!["(intercept)", num(line.intercept)]),
-            )
-            .figure(
-                Figure::new("weights", "The largest weights", x, "weight").layer(Layer::bars(bars)),
-            )
-            .field("lambda", line.lambda)
-            .field("intercept", line.intercept)
-            .field("weights", weights);
-        Ok(())
     }
 }

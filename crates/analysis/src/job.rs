@@ -76,6 +76,14 @@ impl<'a> Job<'a> {
         self.prepare_as(rows, self.scaling(), self.settings.metric())
     }
 
+    /// The same for every row, with a target or without.
+    pub(crate) fn prepare_all(&self) -> Result<Prepared> {
+        match self.table().rows() {
+            rows if rows == self.data.rows().len() => self.prepare(self.data.rows()),
+            rows => self.prepare(&Vec::from_iter(0..rows)),
+        }
+    }
+
     pub(crate) fn prepare_as(
         &self,
         rows: &[usize],
@@ -111,8 +119,4 @@ impl<'a> Job<'a> {
         let scaling = format!("Scaling is {}: {scaling}.", name(&self.scaling()));
         self.data.notes().iter().cloned().chain([scaling]).collect()
     }
-}
-
-pub(crate) fn all_rows(table: &Table) -> Vec<usize> {
-    (0..table.rows()).collect()
 }

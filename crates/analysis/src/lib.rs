@@ -18,18 +18,20 @@
 
 mod error;
 mod file;
-mod findings;
 mod fitted;
+mod giveaway;
 mod job;
 mod jobs;
 mod model;
 mod plane;
 mod printer;
+mod repeated;
 mod score;
 mod scored;
 mod settings;
 mod training;
 mod validation;
+mod weights;
 mod words;
 
 pub use error::{Error, Result};

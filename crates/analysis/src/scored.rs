@@ -4,7 +4,7 @@ use crate::error::Result;
 use crate::model::{Answers, Model};
 use crate::score::Score;
 use crate::words::{MOST_ROWS, short};
-use prelude::{Confusion, Labels, Points, Targets, mean};
+use prelude::{Confusion, Labels, Points, Scaling, Targets, mean};
 use report::number::{count, num, percent, whole};
 use report::{Axis, Figure, Ink, Layer, Mark, Report, Table, row};
 use serde_json::json;
@@ -38,16 +38,21 @@ impl Answers {
 }
 
 impl Model {
-    /// The answer for each point. Shares are dropped block by block, since a thousand classes
-    /// make them far larger than the points.
-    pub fn verdicts(&self, points: &Points) -> Result<Vec<Verdict>> {
-        let block = self.block(0);
-        if points.rows() <= block {
-            return Ok(self.answer(points)?.verdicts());
-        }
-        let (rows, mut verdicts): (Vec<_>, _) = ((0..points.rows()).collect(), Vec::new());
-        for rows in rows.chunks(block) {
-            verdicts.extend(self.answer(&points.select(rows))?.verdicts());
+    /// The answer for each point, which are these `rows` of `table`. Shares are dropped block by
+    /// block, since a thousand classes make them far larger than the points.
+    pub fn verdicts(
+        &self,
+        points: &Points,
+        table: &tables::Table,
+        rows: &[usize],
+    ) -> Result<Vec<Verdict>> {
+        let (block, mut verdicts) = (self.block(0), Vec::with_capacity(rows.len()));
+        for (rows, first) in rows.chunks(block).zip((0..).step_by(block)) {
+            let part = match rows.len() == points.rows() {
+                true => points.clone(),
+                false => points.select(&Vec::from_iter(first..first + rows.len())),
+            };
+            verdicts.extend(self.answer(&part).map_err(|it| it.among(table, rows))?.verdicts());
         }
         Ok(verdicts)
     }
@@ -100,11 +105,13 @@ impl Scored {
 
     /// The standard error of the mean loss: how far it would move on other rows like these.
     pub fn spread(&self) -> f64 {
-        let rows = self.score.rows as f64;
-        let (mean, unit) = (self.score.loss / rows, self.score.loss.max(f64::MIN_POSITIVE));
-        // In units of the whole loss, so that squaring a huge one cannot overflow.
-        let squares = self.losses().map(|loss| (loss - mean) / unit).map(|part| part * part);
-        unit * (squares.sum::<f64>() / (rows - 1.0).max(1.0) / rows).sqrt()
+        standard_error(&self.losses().collect::<Vec<_>>())
+    }
+
+    /// Whether this does worse than `best`, on the same rows, by more than luck would explain.
+    pub fn is_clearly_behind(&self, best: &Self) -> bool {
+        let gaps: Vec<f64> = self.losses().zip(best.losses()).map(|(a, b)| a - b).collect();
+        mean(&gaps) > 2.0 * standard_error(&gaps)
     }
 
     /// Shows where the errors fell.
@@ -207,4 +214,11 @@ impl Scored {
                 .layer(Layer::points(drawn).mark(Mark::Small).ink(Ink::Series(0))),
         );
     }
+}
+
+fn standard_error(values: &[f64]) -> f64 {
+    // Scaling calls the deviation of equal values 1, and otherwise finds it without overflow.
+    let varies = values.iter().any(|&value| value != values[0]);
+    let deviation = if varies { Scaling::Standard.fit_column(values).spread } else { 0.0 };
+    deviation / (values.len() as f64 - 1.0).max(1.0).sqrt()
 }

@@ -97,9 +97,11 @@ impl Training<'_> {
         Ok(knn.leave_one_out_watched(self.points, self.targets, max_k, repeats, &watch)?)
     }
 
-    pub fn repeats(&self) -> Result<Repeats> {
-        let suited = || Repeats::suited_to(self.points, self.targets);
-        Ok(self.settings.repeats.map_or_else(suited, Ok)?)
+    /// Whether holding out a row with its copies would leave none.
+    fn all_one_row(&self) -> Result<bool> {
+        let alike = self.points.iter().all(|row| row == self.points.row(0));
+        let rule = self.settings.repeats.unwrap_or(Repeats::Together);
+        Ok(alike && rule.groups(self.points, self.targets)?.len() == 1)
     }
 
     fn knn(&self) -> Result<Trained> {
@@ -108,7 +110,9 @@ impl Training<'_> {
             Some(k) if k > rows => {
                 refuse!("-k is {k}, but there are only {} to learn from.", count(rows, "row"))
             }
-            None if rows > 1 => Some(self.curve(self.repeats()?)?),
+            None if rows > 1 && !self.all_one_row()? => {
+                Some(self.curve(self.settings.repeats.unwrap_or(Repeats::Together))?)
+            }
             _ => None,
         };
         let k = self.settings.k.or(curve.as_ref().map(Curve::best_k)).unwrap_or(1);
@@ -160,7 +164,7 @@ impl Training<'_> {
         let warning = (!training.settled()).then(|| {
             let epochs = count(epochs, "epoch");
             format!(
-                "The perceptron had not settled after {epochs}: no line may part these classes."
+                "The perceptron had not settled after {epochs}: perhaps no line parts the classes."
             )
         });
         let learned = Learned::Weights(Weighted::Perceptron(training.model().clone()));

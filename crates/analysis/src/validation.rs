@@ -2,16 +2,18 @@
 //! alone: the fills, the scaling, k and lambda.
 
 use crate::Kind;
-use crate::error::{Error, Result, refuse};
-use crate::findings::Repeated;
+use crate::error::{Result, refuse};
 use crate::job::{Job, Prepared, Progress};
 use crate::model::{Answers, Learned, Model};
+use crate::repeated::Repeated;
 use crate::scored::{Scored, Verdict};
-use crate::training::Training;
+use crate::training::{Trained, Training};
+use crate::words::few;
 use prelude::{Folds, Metric, Repeats, Scaling, Targets};
 use rayon::prelude::*;
 use report::Report;
 use report::number::{count, whole};
+use std::collections::HashSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use tables::Table;
 
@@ -64,18 +66,18 @@ impl Job<'_> {
         check: &Check,
         report: &mut Report,
     ) -> Result<(Vec<Result<Outcome>>, Vec<String>)> {
-        let targets = &self.target()?.values;
         // Folds follow the rows as they are, so that every scaling and metric meets the same ones.
         let plain = self.prepare_as(self.data.rows(), Scaling::None, Metric::Euclidean)?;
-        let repeated = Repeated::find(&plain.points, targets, self.settings.repeats)?;
-        let mut warnings = Vec::from_iter(self.giveaway(&plain)?);
+        let repeated = self.repeated(&plain.points)?;
+        let job = Job { settings: &self.settled(repeated), ..*self };
+        let mut warnings = Vec::from_iter(self.giveaway()?);
         let outcomes = match check {
             Check::Test(table, labels) => {
                 repeated.sentence().map(|it| report.note(format!("In training, {it}")));
                 drop(plain);
-                self.on_test(kinds, table, labels.as_ref(), report, &mut warnings)
+                job.on_test(kinds, table, labels.as_ref(), report, &mut warnings)
             }
-            _ => self.on_folds(kinds, check, plain, repeated, report),
+            _ => job.on_folds(kinds, check, plain, repeated, report),
         };
         Ok((outcomes?, warnings))
     }
@@ -102,22 +104,18 @@ impl Job<'_> {
             report.note(format!("In {file}, {left} with no target could not be scored."));
         }
         prepared.recipe.notes_on(table).into_iter().for_each(|note| _ = report.note(note));
-        if file == self.table().name() {
-            warnings.push(
-                "The model is scored on the rows that it learned from, which flatters it.".into(),
-            );
-        }
-        if let (Targets::Classes(known), Targets::Classes(truths)) = (known, &truths) {
-            let known: std::collections::HashSet<_> = known.names().iter().collect();
-            let classes = truths.names().iter().zip(truths.counts());
-            let unseen: Vec<_> =
-                classes.filter(|(name, rows)| *rows > 0 && !known.contains(name)).collect();
-            if !unseen.is_empty() {
-                warnings.push(format!(
-                    "Training never saw {}, so {} of {file} can only be wrong.",
-                    crate::words::few(unseen.iter().map(|(name, _)| format!("\"{name}\"")), 5),
-                    count(unseen.iter().map(|(_, rows)| rows).sum(), "row")
-                ));
+        warnings.extend(unseen_classes(known, &truths, file));
+        match self.copies_in_training(&prepared, table, &rows, &truths)? {
+            0 => {}
+            copies if copies == rows.len() => {
+                warnings
+                    .push("Every test row is a training row too, which flatters the model.".into());
+            }
+            copies => {
+                _ = report.note(format!(
+                    "Of the test rows, {} match a training row in every feature and the target.",
+                    whole(copies)
+                ))
             }
         }
         let turns = self.turn(kinds, (&prepared, train, known), (table, &rows), self.progress)?;
@@ -247,14 +245,13 @@ impl Job<'_> {
                 progress: &progress,
             };
             let trained = training.run(kind).map_err(|error| error.among(self.table(), train))?;
-            let verdicts =
-                trained.model.verdicts(&queries).map_err(|error| error.among(table, test))?;
+            let verdicts = trained.model.verdicts(&queries, table, test)?;
             Ok((self.fit_of(trained), verdicts))
         };
         Ok(kinds.iter().enumerate().map(one).collect())
     }
 
-    fn fit_of(&self, trained: crate::training::Trained) -> Fit {
+    fn fit_of(&self, trained: Trained) -> Fit {
         Fit {
             chosen: trained.chosen(self.settings),
             numbers_kept: trained.model.numbers_kept(),
@@ -288,17 +285,6 @@ impl Job<'_> {
         let scored = Scored::new(targets, targets, trained.model.held_out(repeats)?)?;
         Ok(Outcome { scored, fold_losses: Vec::new(), fits: vec![self.fit_of(trained)] })
     }
-
-    /// Holding a row out needs another to learn from.
-    pub(crate) fn need_two(&self, repeated: Repeated) -> Result<()> {
-        if repeated.groups() >= 2 {
-            return Ok(());
-        }
-        let file = self.table().name();
-        Err(Error::Refused(format!(
-            "{file} has only one distinct row with a target. Holding a row out needs at least two."
-        )))
-    }
 }
 
 impl Model {
@@ -311,4 +297,18 @@ impl Model {
         };
         Ok(answers.verdicts())
     }
+}
+
+fn unseen_classes(known: &Targets, truths: &Targets, file: &str) -> Option<String> {
+    let (Targets::Classes(known), Targets::Classes(truths)) = (known, truths) else { return None };
+    let known: HashSet<&String> = known.names().iter().collect();
+    let classes = truths.names().iter().zip(truths.counts());
+    let unseen: Vec<_> = classes.filter(|(name, _)| !known.contains(name)).collect();
+    (!unseen.is_empty()).then(|| {
+        format!(
+            "Training never saw {}, so {} of {file} can only be wrong.",
+            few(unseen.iter().map(|(name, _)| format!("\"{name}\"")), 5),
+            count(unseen.iter().map(|(_, rows)| rows).sum(), "row")
+        )
+    })
 }

@@ -83,6 +83,8 @@ impl<'a> Files<'a> {
             }
             Some(path) => {
                 let mut file = WholeFile::create(path, &self.inputs)?;
+                #[cfg(unix)]
+                file.draft().map(remove_if_interrupted).transpose()?;
                 (run(Some(&mut file)), Some(file))
             }
         };
@@ -107,6 +109,21 @@ impl<'a> Files<'a> {
         }
         Ok(output::printed(printer.finish(&report))?)
     }
+}
+
+/// Ctrl-C would otherwise leave a hidden draft behind, which can be as large as the result.
+#[cfg(unix)]
+fn remove_if_interrupted(draft: &Path) -> io::Result<()> {
+    use signal_hook::consts::{SIGINT, SIGTERM};
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
+    let draft = draft.to_owned();
+    std::thread::Builder::new().spawn(move || {
+        for signal in &mut signals {
+            let _ = std::fs::remove_file(&draft);
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+        }
+    })?;
+    Ok(())
 }
 
 fn is_closed(cause: &io::Error) -> bool {

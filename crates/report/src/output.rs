@@ -144,6 +144,11 @@ impl WholeFile {
         })
     }
 
+    /// Where the unfinished file lies, for a program that clears it away when it is interrupted.
+    pub fn draft(&self) -> Option<&Path> {
+        self.rename.as_ref().map(|(draft, _)| &**draft)
+    }
+
     /// Names this file in an error that writing to it gave.
     pub fn error(&self, cause: io::Error) -> Error {
         Error::Write { path: self.path.clone(), cause }

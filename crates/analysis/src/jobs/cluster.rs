@@ -1,7 +1,7 @@
 //! k-means on a table.
 
 use crate::error::{Result, refuse};
-use crate::job::{Job, Prepared, all_rows};
+use crate::job::{Job, Prepared};
 use crate::plane::{MOST_COLOURS, MOST_DRAWN, Plane, evenly};
 use crate::printer::Sink;
 use crate::words::{self, MOST_COLUMNS, MOST_ROWS, short};
@@ -31,7 +31,7 @@ impl Job<'_> {
         max_steps: Option<usize>,
         sink: &mut Sink,
     ) -> Result<Report> {
-        let (prepared, usual) = (self.prepare(&all_rows(self.table()))?, KMeans::default());
+        let (prepared, usual) = (self.prepare_all()?, KMeans::default());
         let (start, restarts, from) = match init {
             Init::PlusPlus(restarts) => (Start::PlusPlus, *restarts, "k-means++ start"),
             Init::Random(restarts) => (Start::Random, *restarts, "random start"),

@@ -7,7 +7,7 @@ use crate::score::Score;
 use crate::validation::{Check, Outcome};
 use crate::words::{add_recall, few};
 use report::number::{count, list, num, whole};
-use report::{Axis, Figure, Layer, Report, Table, row};
+use report::{Axis, Figure, Ink, Layer, Report, Table, row};
 use serde_json::json;
 
 impl Job<'_> {
@@ -92,11 +92,10 @@ fn show_models(report: &mut Report, done: &[(Kind, Outcome)], failed: &[(Kind, E
     table.push(row!["guessing", guess.cell(guess.loss), "", 1, guess.guessing()]);
     best.score.add_fields(report.field("best_model", best_kind).field("models", fields));
 
-    let reach = best.score.loss + best.spread() * best.score.rows as f64;
-    let close = done[1..].iter().filter(|(_, outcome)| outcome.scored.score.loss <= reach);
+    let close = done[1..].iter().filter(|(_, outcome)| !outcome.scored.is_clearly_behind(best));
     let close: Vec<String> = close.map(|(kind, _)| kind.to_string()).collect();
     let verdict = match close.len() {
-        0 => format!("The lowest error is {best_kind}'s, by more than its standard error."),
+        0 => format!("The lowest error is {best_kind}'s, by more than luck would explain."),
         _ => format!(
             "The lowest error is {best_kind}'s, but these rows cannot tell it from {}.",
             list(close)
@@ -110,22 +109,21 @@ fn show_models(report: &mut Report, done: &[(Kind, Outcome)], failed: &[(Kind, E
     if !ties.is_empty() {
         report.text(format!("A tie decided {}.", few(ties.into_iter(), 9)));
     }
+    report.figure(models_figure(done, &guess));
+}
 
+/// Each model's error as a dot with its standard error, the best at the top.
+fn models_figure(done: &[(Kind, Outcome)], guess: &Score) -> Figure {
     let mean = |score: &Score| score.loss / score.rows as f64;
-    let bars = || done.iter().zip(0..).map(|((_, it), at)| (f64::from(at), &it.scored));
+    let dots = || done.iter().rev().zip(0..).map(|((_, it), at)| (&it.scored, f64::from(at)));
     let whiskers =
-        bars().map(|(at, it)| [-1.0, 1.0].map(|side| [at, mean(&it.score) + side * it.spread()]));
-    report.figure(
-        Figure::new(
-            "models",
-            "Error on held-out rows",
-            Axis::named("model", done.iter().map(|it| it.0)),
-            guess.axis(),
-        )
-        .layer(Layer::bars(bars().map(|(at, it)| [at, mean(&it.score)])))
+        dots().map(|(it, at)| [-1.0, 1.0].map(|side| [mean(&it.score) + side * it.spread(), at]));
+    let near = dots().any(|(it, _)| 3.0 * it.score.loss >= guess.loss);
+    let models = Axis::named("model", done.iter().rev().map(|it| it.0));
+    Figure::new("models", "Error on held-out rows", guess.axis(), models)
+        .layers(near.then(|| Layer::vertical(mean(guess)).dashed().label(guess.guessing())))
         .layer(Layer::segments(whiskers).label("standard error"))
-        .layer(Layer::horizontal(mean(&guess)).dashed().label(guess.guessing())),
-    );
+        .layer(Layer::points(dots().map(|(it, at)| [mean(&it.score), at])).ink(Ink::Series(0)))
 }
 
 fn keeps(kind: Kind) -> &'static str {

@@ -82,7 +82,10 @@ impl Reasons<'_> {
             let start = row![self.place(voter), num(voter.distance), percent(voter.say), target];
             table.push([start, cells(&self.model.row(voter.row), write)].concat());
         }
-        let heading = format!("{}: {answer}", answered.table.place(answered.rows[at]));
+        let heading = match answered.table.is_typed() {
+            true => format!("The answer is {answer}"),
+            false => format!("{}: {answer}", answered.table.place(answered.rows[at])),
+        };
         vec![Block::Heading(heading), Block::Table(table), Block::Text(verdict)]
     }
 

@@ -1,7 +1,6 @@
 //! What was read: the columns and their roles, gaps, repeats and classes.
 
 use crate::error::Result;
-use crate::findings::Repeated;
 use crate::job::Job;
 use crate::score::Score;
 use crate::words::{MOST_ROWS, few, short};
@@ -22,22 +21,21 @@ impl Job<'_> {
         let (table, mut report) = (self.table(), self.open("Inspecting"));
         let plain = self.prepare_as(self.data.rows(), Scaling::None, Metric::Euclidean)?;
         let repeated = match self.data.target() {
-            Some(target) => Repeated::find(&plain.points, &target.values, None)?.distinct,
-            None => Copies::find(&plain.points).first_rows().len(),
+            Some(_) => self.repeated(&plain.points)?.copies(),
+            None => table.rows() - Copies::find(&plain.points).first_rows().len(),
         };
-        let repeated = plain.points.rows() - repeated;
         report
             .field("rows", table.rows())
             .field("repeated_rows", repeated)
             .readout("rows", whole(table.rows()))
             .readout("columns", whole(table.width()))
             .readout("features", whole(self.data.features().len()))
-            .readout("rows that repeat another", whole(repeated));
+            .readout("rows that repeat another's values", whole(repeated));
         if let Some(target) = self.data.target() {
             let guess = Score::of_guessing(&target.values, &target.values);
             let name = format!("{} of {}", guess.measure(), guess.guessing());
             report.field("rows_with_target", guess.rows).readout(name, guess.phrase(guess.loss));
-            self.giveaway(&plain)?.map(|warning| report.warning(warning));
+            self.giveaway()?.map(|warning| report.warning(warning));
         }
         self.show_columns(&mut report);
         match self.data.target().map(|target| (&target.name, &target.values)) {
@@ -91,8 +89,8 @@ impl Job<'_> {
             let mut values: Vec<&str> = commonest.iter().take(3).map(|it| it.0.as_str()).collect();
             values.extend((distinct > 3).then_some("..."));
             let values = match range {
-                Some((low, high)) => format!("{} to {}", num(low), num(high)),
-                None => short(&values.join(", ")),
+                Some((low, high)) => format!("from {} to {}", num(low), num(high)),
+                None => short(&values.join(" / ")),
             };
             let (name, role) = (&table.names()[column], &roles[column]);
             let role_alone = role.split(':').next().unwrap_or(role);

@@ -1,11 +1,10 @@
 //! The decision map: what a model would answer at every place on a plane.
 
 use crate::error::Result;
+use crate::fitted::Trial;
 use crate::job::Job;
 use crate::model::{Answers, Model};
 use crate::plane::{MOST_COLOURS, MOST_DRAWN, Plane, evenly};
-use crate::score::Score;
-use crate::scored::Scored;
 use crate::training::Training;
 use crate::words::{add_recall, short};
 use prelude::{Labels, Points, Targets};
@@ -25,11 +24,17 @@ impl Job<'_> {
         let (prepared, targets) = (self.prepare(rows)?, &target.values);
         let plane = Plane::new(&prepared)?;
         let points = &plane.flatten(&prepared.points)?;
-        let training =
-            Training { settings: self.settings, points, targets, progress: self.progress };
+        let repeated = self.repeated(&prepared.points)?;
+        let training = Training {
+            settings: &self.settled(repeated),
+            points,
+            targets,
+            progress: self.progress,
+        };
         let trained = training.run(kind).map_err(|error| error.among(self.table(), rows))?;
 
         let mut report = self.open("Mapping");
+        repeated.sentence().map(|sentence| report.note(sentence));
         if let Some(axes) = &plane.axes {
             report.note(format!(
                 "The features are flattened onto two principal axes, which keep {} of their \
@@ -45,21 +50,12 @@ impl Job<'_> {
         }
         let chosen = if trained.curve.is_some() { "; leave-one-out chose k" } else { "" };
         report.field("model", kind).text(format!("The model is {}{chosen}.", trained.description));
-        let held_out = || trained.model.held_out(training.repeats().ok()?).ok();
-        let scored = |verdicts| Scored::new(targets, targets, verdicts).map(|scored| scored.score);
-        let (score, how) = match (
-            &trained.curve,
-            (kind == crate::Kind::Knn && trained.curve.is_none()).then(held_out),
-        ) {
-            (Some(curve), _) => {
-                (Score::on_curve(curve, curve.best_k(), targets), "by leave-one-out")
-            }
-            (_, Some(Some(verdicts))) => (scored(verdicts)?, "by leave-one-out"),
-            _ => (scored(trained.model.verdicts(points)?)?, "on the training rows"),
-        };
-        score.add_fields(&mut report);
-        score.show(&mut report, how);
-        [self.giveaway(&prepared)?, trained.warning]
+        let trial = self.trial(&trained, points, repeated.rule)?;
+        if let Some(Trial { how, score }) = trial {
+            score.add_fields(&mut report);
+            score.show(&mut report, &how);
+        }
+        [self.giveaway()?, trained.warning]
             .into_iter()
             .flatten()
             .for_each(|it| _ = report.warning(it));

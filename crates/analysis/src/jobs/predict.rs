@@ -4,7 +4,7 @@ use super::explain::Reasons;
 use super::inspect::{histogram, show_counts};
 use crate::error::{Result, refuse};
 use crate::fitted::{Fitted, unit};
-use crate::job::{Progress, all_rows};
+use crate::job::Progress;
 use crate::model::Answers;
 use crate::printer::Sink;
 use crate::words::{MOST_COLUMNS, add_recall, short};
@@ -72,7 +72,7 @@ impl Fitted {
         'file: for table in tables {
             let table = table?;
             tally.add_notes(&mut report, &table, self.recipe.notes_on(&table));
-            for rows in all_rows(&table).chunks(block) {
+            for rows in Vec::from_iter(0..table.rows()).chunks(block) {
                 progress(&format!("predicting, {} done", count(tally.rows, "row")), f64::NAN);
                 let points = self.recipe.apply_rows(&table, rows)?;
                 let answers =

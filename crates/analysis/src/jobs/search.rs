@@ -2,7 +2,7 @@
 
 use super::inspect::histogram;
 use crate::error::{Result, refuse};
-use crate::job::{Job, all_rows};
+use crate::job::Job;
 use crate::printer::Sink;
 use crate::words::{MOST_COLUMNS, add_recall, name, short};
 use prelude::search::{Ask, Index, Keep, Neighbour};
@@ -36,7 +36,7 @@ impl Job<'_> {
         sink: &mut Sink,
     ) -> Result<Report> {
         let (table, metric) = (self.table(), self.settings.metric());
-        let prepared = self.prepare(&all_rows(table))?;
+        let prepared = self.prepare_all()?;
         let queries = match queries {
             Queries::EachRow => None,
             Queries::Table(queries) => Some(queries),
@@ -67,7 +67,11 @@ impl Job<'_> {
             let notes = queries.notes().iter().cloned().chain(prepared.recipe.notes_on(queries));
             notes.for_each(|note| _ = report.note(format!("{}: {note}", queries.name())));
         }
-        let each = queries.map_or("each row, among the others".into(), |_| count(asked, "query"));
+        let each = match (queries, asked) {
+            (None, _) => "each row, among the others".into(),
+            (_, 1) => "the query".into(),
+            _ => format!("each of {}", count(asked, "query")),
+        };
         report.field("rows", table.rows()).field("queries", asked).field("k", k).text(format!(
             "The {} to {each}, by {} distance. Rows and queries count from 0.",
             count(k, "nearest row"),

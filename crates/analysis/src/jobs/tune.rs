@@ -2,8 +2,8 @@
 
 use crate::Kind;
 use crate::error::{Result, refuse};
-use crate::findings::Repeated;
 use crate::job::{Job, Prepared};
+use crate::repeated::Repeated;
 use crate::score::Score;
 use crate::training::{Training, rules};
 use crate::words::{add_recall, name};
@@ -34,7 +34,7 @@ impl Job<'_> {
         }
         let mut report = self.open("Choosing k for");
         let tuned = self.tuned(&mut report)?;
-        let Tuned { curve, score, prepared, .. } = &tuned;
+        let Tuned { curve, score, .. } = &tuned;
         let best = curve.best_k();
         report
             .text(format!(
@@ -44,27 +44,25 @@ impl Job<'_> {
             ))
             .readout("best k", whole(best));
         score.show(&mut report, "by leave-one-out");
-        self.giveaway(prepared)?.map(|warning| report.warning(warning));
+        self.giveaway()?.map(|warning| report.warning(warning));
         if best == self.settings.max_k() && best > 1 {
             report.warning("The best k is the largest tried. A larger --max-k may find a better.");
         }
         add_recall(&mut report, curve.recall);
         report.figure(curve_figure(curve, score).in_terminal());
         self.show_curve(&mut report, curve, score);
-        self.show_scalings(&mut report, &tuned)?;
         report.text(
             "The lowest of many errors is partly luck. For the error to expect on new rows, \
              `nearest evaluate` chooses k afresh inside each fold.",
         );
+        self.show_scalings(&mut report, &tuned)?;
         Ok(report)
     }
 
     pub(crate) fn tuned(&self, report: &mut Report) -> Result<Tuned> {
         let (targets, rows) = (&self.target_for(Kind::Knn, false)?.values, self.data.rows());
         let prepared = self.prepare(rows)?;
-        let among = |error: crate::Error| error.among(self.table(), rows);
-        let repeated =
-            Repeated::find(&prepared.points, targets, self.settings.repeats).map_err(among)?;
+        let repeated = self.repeated(&prepared.points)?;
         self.need_two(repeated)?;
         repeated.note(report);
         let curve = self.curve(&prepared.points, targets, repeated.rule)?;
