@@ -4,6 +4,7 @@ use crate::error::require;
 use crate::{Points, Random, Result, Targets};
 use search::Copies;
 use serde::{Deserialize, Serialize};
+use std::{cell::LazyCell, cmp::Ordering};
 
 /// What to do with rows that are copies of each other, target included.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -90,9 +91,23 @@ impl Folds {
         let range = format!("from 2 to {}, the number of rows that can be held out", groups.len());
         require((2..=groups.len()).contains(&count), "the number of folds", count, range)?;
 
-        let lots = lots(points, seed);
-        let target = |group: &[usize]| targets.of(group[0]);
-        groups.sort_by(|a, b| target(a).order(target(b)).then(lots[a[0]].cmp(&lots[b[0]])));
+        let first = lots(points, |_| scramble(seed));
+        // Two columns with the same values, in another order, give some rows the same lot. A second
+        // draw knows columns by the rows that hold each value. Columns still alike can swap freely.
+        let second = LazyCell::new(|| {
+            lots(points, |row| {
+                let target = targets.of(row);
+                scramble(first[row] ^ target.value.to_bits() ^ target.class as u64)
+            })
+        });
+        groups.sort_by(|a, b| {
+            let (a, b) = (a[0], b[0]);
+            let by_lot = targets.of(a).order(targets.of(b)).then(first[a].cmp(&first[b]));
+            by_lot.then_with(|| match points.row(a).partial_cmp(&points.row(b)) {
+                Some(order) if order.is_ne() => second[a].cmp(&second[b]).then(order),
+                _ => Ordering::Equal,
+            })
+        });
 
         // Like dealing cards: each round gives every fold one group, in an order drawn afresh.
         let mut random = Random::new(seed);
@@ -133,14 +148,14 @@ impl Folds {
     }
 }
 
-/// A lottery number for each row, from the seed and its values. Sums ignore order, so a column is
+/// A lottery number for each row, from a salt and its values. Sums ignore order, so a column is
 /// known by the sum of its scrambled values, and a row by the sum over its columns.
-fn lots(points: &Points, seed: u64) -> Vec<u64> {
+fn lots(points: &Points, salt_of_row: impl Fn(usize) -> u64) -> Vec<u64> {
     let ticket = |value: f64, salt: u64| scramble((value + 0.0).to_bits() ^ salt);
     let mut columns = vec![0_u64; points.width()];
-    for row in points.iter() {
+    for (row, salt) in points.iter().zip((0..).map(salt_of_row)) {
         for (column, &value) in columns.iter_mut().zip(&*row) {
-            *column = column.wrapping_add(ticket(value, scramble(seed)));
+            *column = column.wrapping_add(ticket(value, salt));
         }
     }
     let lot = |row: &[f64]| {
