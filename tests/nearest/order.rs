@@ -99,6 +99,25 @@ fn shuffling_rows_or_columns_or_changing_threads_changes_no_answer() {
 }
 
 #[test]
+fn columns_with_the_same_values_do_not_make_folds_follow_row_order() {
+    // A full grid, in which every column holds each value equally often.
+    let mut random = Random::new(1);
+    let row = |at: usize| {
+        [at % 4, at / 4 % 4, at / 16, random.below(2)].map(|it| it.to_string()).to_vec()
+    };
+    let mut grid: Vec<_> = (0..64).map(row).collect();
+    grid.insert(0, ["a", "b", "c", "y"].map(String::from).to_vec());
+    let score = |grid: &[Vec<String>], columns: &[usize]| {
+        Folder::of(&csv(grid, columns)).json("evaluate data.csv --target y -k 3 --folds 4")["confusion"].clone()
+    };
+    let before = score(&grid, &[0, 1, 2, 3]);
+    for _ in 0..4 {
+        random.shuffle(&mut grid[1..]);
+        assert_eq!(score(&grid, &[2, 3, 0, 1]), before);
+    }
+}
+
+#[test]
 fn what_is_drawn_at_random_follows_the_seed_and_not_the_threads() {
     let folder = Folder::new();
     for line in ["evaluate wine.csv --model all --folds 3", "cluster digits.csv -k 9 --restarts 2"]

@@ -25,6 +25,7 @@ fn a_flag_that_does_nothing_for_the_verb_or_the_model_is_refused() {
         ("predict iris.model iris.csv --scale none", "--scale"),
         ("predict iris.csv iris.csv --model logistic --explain", "--explain"),
         ("tune iris.model", "saved model"),
+        ("predict iris.csv iris.model", "model first"),
     ] {
         folder.refuses(line, &[flag]);
     }
@@ -43,6 +44,7 @@ fn numbers_out_of_range_are_quoted() {
     folder.refuses("predict data.csv --at 1 -k 25", &["25", "3 rows"]);
     folder.refuses("search data.csv -k 3", &["3", "2 other rows"]);
     folder.refuses("cluster data.csv -k 4", &["4", "3 distinct"]);
+    folder.refuses("evaluate data.csv -k 3", &["3", "a fold leaves only 2 rows"]);
     folder.refuses("evaluate data.csv -k 0", &["0"]);
     folder.refuses("evaluate data.csv --folds 1", &["from 2"]);
     folder.refuses("evaluate data.csv --model network --dropout 1", &["dropout"]);

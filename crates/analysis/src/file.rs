@@ -93,6 +93,13 @@ impl Source {
     }
 }
 
+/// Whether this is a plain file that holds a model. A pipe is left unread.
+pub fn is_model_file(path: &Path) -> bool {
+    let mut head = Vec::new();
+    let mut read = || File::open(path)?.take(HEAD as u64).read_to_end(&mut head);
+    path.is_file() && read().is_ok() && is_model(&head)
+}
+
 /// Also true of a model whose first word is damaged or cut, so that it gets a model's error.
 fn is_model(head: &[u8]) -> bool {
     let json = b"{\"about\":{\"kind\":";

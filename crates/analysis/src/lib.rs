@@ -35,7 +35,7 @@ mod weights;
 mod words;
 
 pub use error::{Error, Result};
-pub use file::{FORMAT_VERSION, Source};
+pub use file::{FORMAT_VERSION, Source, is_model_file};
 pub use fitted::Fitted;
 pub use job::{Job, Progress};
 pub use jobs::cluster::Init;

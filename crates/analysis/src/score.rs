@@ -1,5 +1,6 @@
 //! A model's error, which means little until it stands beside the error of always guessing.
 
+use crate::words::label;
 use prelude::{Curve, Targets, mean};
 use report::number::{count, num, percent, whole};
 use report::{Axis, Figure, Layer, Report};
@@ -100,7 +101,7 @@ impl Score {
 
     pub fn guessing(&self) -> String {
         match &self.guess {
-            Guess::Class(class) => format!("always guessing {}", crate::words::short(class)),
+            Guess::Class(class) => format!("always guessing {}", label(class)),
             Guess::Mean(mean) => format!("always guessing {}", num(*mean)),
         }
     }

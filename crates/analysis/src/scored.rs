@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::model::{Answers, Model};
 use crate::score::Score;
-use crate::words::{MOST_ROWS, short};
+use crate::words::{MOST_ROWS, label};
 use prelude::{Confusion, Labels, Points, Scaling, Targets, mean};
 use report::number::{count, num, percent, whole};
 use report::{Axis, Figure, Ink, Layer, Mark, Report, Table, row};
@@ -127,18 +127,12 @@ impl Scored {
         let Targets::Classes(labels) = &self.truths else { return };
         let (confusion, names) = (self.confusion(labels), labels.names());
         if names.len() <= MOST_IN_GRID {
-            let header = ["truth \\ answer".into()].into_iter();
-            let line = |truth: usize| {
-                let counts = (0..names.len()).map(|answer| whole(confusion.count(truth, answer)));
-                [short(&names[truth])].into_iter().chain(counts).collect::<Vec<_>>()
-            };
-            let table = Table::new(header.chain(names.iter().map(|name| short(name))));
-            report.table(table.rows((0..names.len()).map(line)));
+            report.table(grid(&confusion, names));
         } else if confusion.errors() > 0 {
             let mut mistakes: Vec<_> = confusion.cells().filter(|cell| cell.0 != cell.1).collect();
             mistakes.sort_by_key(|&(.., rows)| Reverse(rows));
             let line = |&(truth, answer, rows): &(usize, usize, usize)| {
-                row![short(&names[truth]), short(&names[answer]), whole(rows)]
+                row![label(&names[truth]), label(&names[answer]), whole(rows)]
             };
             report
                 .text(format!("The commonest mistakes among the {}:", count(names.len(), "class")))
@@ -185,14 +179,14 @@ impl Scored {
         let line = |&class: &usize| {
             let (recall, precision) = (share(class, rows[class]), share(class, answered[class]));
             let wrong = whole(rows[class] - right(class));
-            row![short(&names[class]), whole(rows[class]), wrong, cell(recall), cell(precision)]
+            row![label(&names[class]), whole(rows[class]), wrong, cell(recall), cell(precision)]
         };
         let header = ["class", "rows", "wrong", "found (recall)", "right when given (precision)"];
         report.table(Table::new(header).rows(shown.iter().map(line)));
 
         let error = |class: usize| share(class, rows[class]).map_or(0.0, |recall| 1.0 - recall);
         let bars = shown.iter().enumerate().map(|(at, &class)| [at as f64, error(class)]);
-        let x = Axis::named("true class", shown.iter().map(|&class| short(&names[class])));
+        let x = Axis::named("true class", shown.iter().map(|&class| label(&names[class])));
         let figure = Figure::new("classes", "Error in each class", x, Axis::percent("rows wrong"));
         report.figure(figure.layer(Layer::bars(bars)));
     }
@@ -214,6 +208,21 @@ impl Scored {
                 .layer(Layer::points(drawn).mark(Mark::Small).ink(Ink::Series(0))),
         );
     }
+}
+
+/// Each true class against each answer. Long names would make it too wide, and go by number.
+fn grid(confusion: &Confusion, names: &[String]) -> Table {
+    let numbered = names.iter().map(|name| name.chars().count() + 2).sum::<usize>() > 70;
+    let number = |class: usize| format!("#{}", class + 1);
+    let across =
+        (0..names.len()).map(|class| if numbered { number(class) } else { label(&names[class]) });
+    let line = |truth: usize| {
+        let start = if numbered { format!("{} ", number(truth)) } else { String::new() };
+        let counts = (0..names.len()).map(move |answer| whole(confusion.count(truth, answer)));
+        [start + &label(&names[truth])].into_iter().chain(counts)
+    };
+    Table::new(["truth \\ answer".into()].into_iter().chain(across))
+        .rows((0..names.len()).map(line))
 }
 
 fn standard_error(values: &[f64]) -> f64 {

@@ -236,6 +236,13 @@ impl Job<'_> {
     ) -> Result<Vec<Turn>> {
         let queries = prepared.recipe.apply_rows(table, test)?;
         let one = |(at, &kind): (usize, &Kind)| {
+            let in_fold = kind == Kind::Knn && train.len() < self.data.rows().len();
+            if let Some(k) = self.settings.k.filter(|&k| in_fold && k > train.len()) {
+                refuse!(
+                    "-k is {k}, but a fold leaves only {} to learn from.",
+                    count(train.len(), "row")
+                );
+            }
             let progress =
                 |what: &str, part| progress(what, (at as f64 + part) / kinds.len() as f64);
             let training = Training {

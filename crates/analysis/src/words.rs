@@ -37,6 +37,11 @@ pub fn short(text: &str) -> String {
     cut(text, 30)
 }
 
+/// The name of a class, which gets more room, since it is the answer.
+pub fn label(name: &str) -> String {
+    cut(name, 60)
+}
+
 pub fn cut(text: &str, most: usize) -> String {
     match text.chars().nth(most) {
         Some(_) => text.chars().take(most - 3).chain("...".chars()).collect(),

@@ -10,10 +10,6 @@ use clap::Parser;
 use std::io::Write;
 use std::process::ExitCode;
 
-/// Much of a large job's time goes on touching new memory, which this asks for in huge pages.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> ExitCode {
     match verbs::run(command::Command::parse()) {
         Ok(()) => ExitCode::SUCCESS,

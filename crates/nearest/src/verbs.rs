@@ -88,8 +88,17 @@ impl<'a> Run<'a> {
         let output = output.as_ref().map(|path| (path, Form::Csv));
         let files = self.files(&[Some(path), data.labels.as_ref(), new.as_ref()], output)?;
         // Fitting can be long, and a misspelt name should not have to wait for it.
-        if let Some(new) = new.as_ref().filter(|new| new.as_os_str() != "-" && !new.exists()) {
-            Table::open(new, &Options::default())?;
+        match new {
+            Some(new) if new.as_os_str() != "-" && !new.exists() => {
+                Table::open(new, &Options::default())?;
+            }
+            Some(new) if analysis::is_model_file(new) => {
+                bail!(
+                    "{} is a saved model. Give the model first, then the new rows.",
+                    new.display()
+                )
+            }
+            _ => {}
         }
         let fitted = match Source::open(path, &data.options())? {
             Source::Table(table) => {

@@ -4,7 +4,7 @@ use super::predict::Answered;
 use crate::error::{Result, refuse};
 use crate::fitted::Fitted;
 use crate::model::Answers;
-use crate::words::{self, MOST_COLUMNS, short};
+use crate::words::{self, MOST_COLUMNS, label, short};
 use prelude::{Explanation, KnnModel, Points, Prediction, Targets, Voter};
 use report::number::{count, num, percent};
 use report::{Block, Table, row};
@@ -75,7 +75,7 @@ impl Reasons<'_> {
         table.push([row!["new", "", "", ""], cells(&self.queries.row(at), words::exact)].concat());
         for voter in voters {
             let target = match self.model.targets() {
-                Targets::Classes(labels) => short(labels.name_of(voter.row)),
+                Targets::Classes(labels) => label(labels.name_of(voter.row)),
                 Targets::Values(values) => words::exact(&tables::Value::Number(values[voter.row])),
             };
             let write = if about.places.is_some() { words::exact } else { words::rounded };
@@ -138,7 +138,7 @@ impl Reasons<'_> {
     }
 
     fn closeness(&self, answer: &Prediction) -> String {
-        let name = |class: usize| short(&self.fitted.classes()[class]);
+        let name = |class: usize| label(&self.fitted.classes()[class]);
         let (winner, share) = (name(answer.class), percent(answer.share(answer.class)));
         match runner_up(answer) {
             None => format!("The vote for {winner} was unanimous."),

@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::job::Job;
 use crate::score::Score;
-use crate::words::{MOST_ROWS, few, short};
+use crate::words::{MOST_ROWS, few, label, short};
 use prelude::{Labels, Metric, Scaling, Targets, search::Copies};
 use rayon::prelude::*;
 use report::number::{count, num, percent, whole};
@@ -141,13 +141,13 @@ pub(super) fn show_counts(report: &mut Report, target: &str, names: &[String], c
     }
     let line = |&class: &usize| {
         row![
-            short(&names[class]),
+            label(&names[class]),
             whole(counts[class]),
             percent(counts[class] as f64 / rows as f64)
         ]
     };
     let bars = shown.iter().enumerate().map(|(at, &class)| [at as f64, counts[class] as f64]);
-    let x = Axis::named(target, shown.iter().map(|&class| short(&names[class])));
+    let x = Axis::named(target, shown.iter().map(|&class| label(&names[class])));
     report
         .table(Table::new([&short(target), "rows", "share"]).rows(shown.iter().map(line)))
         .figure(Figure::new("counts", "Rows in each class", x, "rows").layer(Layer::bars(bars)));

@@ -7,7 +7,7 @@ use crate::fitted::{Fitted, unit};
 use crate::job::Progress;
 use crate::model::Answers;
 use crate::printer::Sink;
-use crate::words::{MOST_COLUMNS, add_recall, short};
+use crate::words::{MOST_COLUMNS, add_recall, label, short};
 use prelude::Prediction;
 use report::number::{count, num, percent, whole};
 use report::{Block, Report};
@@ -140,7 +140,7 @@ impl Fitted {
                 Answers::Classes(answers) => {
                     let (answer, tie) =
                         (&answers[at], if answers[at].level { " (tie)" } else { "" });
-                    cells.push(short(&self.classes()[answer.class]));
+                    cells.push(label(&self.classes()[answer.class]));
                     cells.push(percent(answer.share(answer.class)) + tie);
                 }
             }
