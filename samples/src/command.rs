@@ -1,7 +1,7 @@
 //! The command line: flags in, a report out. Only here does a path become a table.
 
 use crate::{
-    Cache, Data, Lesson, Outcome, Settings, Takes, command_for, contents, find,
+    Cache, Data, Files, Lesson, Outcome, Settings, Takes, command_for, contents, find,
     settings::{Control, SEED, Shape, excerpt},
 };
 use anyhow::{Error, Result, anyhow, bail, ensure};
@@ -36,7 +36,14 @@ pub fn run(mut arguments: Vec<OsString>) -> Result<()> {
     let plot = flags.get_one::<PathBuf>("plot");
     plot.map(|plot| output::check_plot(plot)).transpose()?;
     let explained = |error| explain_flags(lesson, error);
-    let data = file.map(|file| open(lesson, file)).transpose().map_err(explained)?;
+    let model = |flag| flags.try_get_one::<String>(flag).ok().flatten().cloned();
+    let data = match lesson.takes {
+        Takes::Path => {
+            let data = file.map(Path::to_owned);
+            Some(Data::files(Files { data, model: model("model"), encoder: model("encoder") }))
+        }
+        _ => file.map(|file| open(lesson, file)).transpose().map_err(explained)?,
+    };
 
     let outcome = match flags.get_one::<u16>("seeds") {
         Some(&seeds) => census(lesson, &settings, data.as_ref(), seeds.into()),
@@ -90,7 +97,12 @@ fn flags_of(lesson: &Lesson) -> Command {
             data.help(format!("{help}, or a file of your own"))
         }),
         (Takes::Table, None) => command.arg(long("data", "FILE", "A table of your own")),
-        (Takes::Path, None) => command.arg(long("data", "PATH", "A file or folder of your own")),
+        (Takes::Path, None) => command
+            .arg(long("data", "PATH", "A file or folder of your own"))
+            .arg(long("model", "NAME|FOLDER", "Another model, from Hugging Face or on disk"))
+            .args((lesson.name == "Retrieval").then(|| {
+                long("encoder", "NAME|FOLDER", "Another model to find the passages with")
+            })),
     };
     command.next_help_heading("Output").args([
         long("seeds", "N", "Rerun on N seeds, and count those on which each claim holds")
@@ -129,10 +141,7 @@ fn open(lesson: &Lesson, file: &Path) -> Result<Data> {
         let wanted = own.control().shape.wanted();
         ensure!(name == "-" || file.exists(), "--data takes {wanted}, or a file; not {name}");
     }
-    Ok(match lesson.takes {
-        Takes::Path => Data::path(file.into()),
-        _ => Data::table(name, Table::open(file, &tables::Options::default())?),
-    })
+    Ok(Data::table(name, Table::open(file, &tables::Options::default())?))
 }
 
 /// The table reader's advice may name a flag that only the `nearest` command has.

@@ -1,7 +1,7 @@
 //! The user's own data, as a value that is passed to a lesson. No setting can name a file.
 
 use std::{
-    path::{Path, PathBuf},
+    path::PathBuf,
     sync::atomic::{AtomicU64, Ordering},
 };
 use tables::Table;
@@ -14,11 +14,23 @@ pub enum Takes {
     Nothing,
     /// A table, in any format that `tables` reads.
     Table,
-    /// A file or folder that the lesson reads itself.
+    /// [`Files`] that the lesson opens itself.
     Path,
 }
 
-/// A table, or the path of a file or folder.
+/// What a lesson with a pretrained model may open or download. Only the command line makes one of
+/// these, and such a lesson does not run without it, so no URL can start a download.
+#[derive(Debug)]
+pub struct Files {
+    /// The user's text or pictures.
+    pub data: Option<PathBuf>,
+    /// A name on the hub, or a folder, in place of the lesson's usual model.
+    pub model: Option<String>,
+    /// The same for a second model, which finds passages for the first.
+    pub encoder: Option<String>,
+}
+
+/// A table, or files to open.
 #[derive(Debug)]
 pub struct Data {
     /// Tells the cache one table from another, though their names be the same.
@@ -30,7 +42,7 @@ pub struct Data {
 #[derive(Debug)]
 enum Content {
     Table(Box<Table>),
-    Path(PathBuf),
+    Files(Files),
 }
 
 impl Data {
@@ -39,9 +51,9 @@ impl Data {
         Self::new(name.into(), Content::Table(Box::new(table)))
     }
 
-    /// A file or folder.
-    pub fn path(path: PathBuf) -> Self {
-        Self::new(path.display().to_string(), Content::Path(path))
+    pub(crate) fn files(files: Files) -> Self {
+        let name = files.data.as_ref().map(|path| path.display().to_string());
+        Self::new(name.unwrap_or_default(), Content::Files(files))
     }
 
     fn new(name: String, content: Content) -> Self {
@@ -58,14 +70,13 @@ impl Data {
     pub fn as_table(&self) -> Option<&Table> {
         match &self.content {
             Content::Table(table) => Some(table),
-            Content::Path(_) => None,
+            Content::Files(_) => None,
         }
     }
 
-    /// The path, if this is one.
-    pub fn as_path(&self) -> Option<&Path> {
+    pub(crate) fn as_files(&self) -> Option<&Files> {
         match &self.content {
-            Content::Path(path) => Some(path),
+            Content::Files(files) => Some(files),
             Content::Table(_) => None,
         }
     }

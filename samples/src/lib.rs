@@ -24,7 +24,7 @@ pub mod settings;
 pub use anyhow::{Error, Result};
 pub use cache::Cache;
 pub use course::{command_for, contents, course, find};
-pub use data::{Data, Takes};
+pub use data::{Data, Files, Takes};
 pub use lesson::{Lesson, LessonText, Level, Outcome};
 pub use run::{Run, Stepped};
 pub use settings::{Setting, Settings};

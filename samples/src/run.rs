@@ -1,15 +1,14 @@
 //! One run of a lesson: everything that it may read, and a note of what it did read.
 
 use crate::{
-    Cache, Data,
+    Cache, Data, Files,
     settings::{Kind, SEED, Setting, Settings, Step},
 };
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::Serialize;
 use std::{
     any::TypeId,
     collections::BTreeMap,
-    path::Path,
     sync::{Arc, Mutex, MutexGuard},
 };
 use tables::Table;
@@ -92,9 +91,10 @@ impl<'a> Run<'a> {
         self.data()?.as_table()
     }
 
-    /// The user's file or folder, for a lesson that [takes](crate::Takes) one.
-    pub fn path(&self) -> Option<&'a Path> {
-        self.data()?.as_path()
+    /// The files and models of a lesson that [takes](crate::Takes) them.
+    pub fn files(&self) -> Result<&'a Files> {
+        let files = self.data().and_then(Data::as_files);
+        files.context("this lesson loads a pretrained model, so it runs only from the command line")
     }
 
     /// Whether anyone will see the figures. A census of seeds wants only the claims.

@@ -30,9 +30,11 @@ impl<'a> Shell<'a> {
     /// The arguments, if this is a command of the program.
     fn arguments(&self, command: &str) -> Option<Vec<String>> {
         let name = self.program.name;
+        let opt_in = format!("cargo run --release -p {name} --features pretrained --");
         let rest = command
             .strip_prefix(&format!("cargo run -p {name} --"))
             .or_else(|| command.strip_prefix(&format!("cargo run -p {name}")))
+            .or_else(|| command.strip_prefix(&opt_in))
             .or_else(|| command.strip_prefix(&format!("{name} ")))?;
         let words = shlex::split(rest)?;
         (!words.iter().any(|word| self.program.skip.contains(&word.as_str()))).then_some(words)

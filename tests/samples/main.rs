@@ -17,6 +17,9 @@ mod command;
 mod every_lesson;
 mod settings;
 
+#[cfg(feature = "pretrained")]
+mod opt_in;
+
 mod bayes;
 mod curse;
 mod indexes;

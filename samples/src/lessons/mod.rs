@@ -28,6 +28,14 @@ mod dropout;
 mod indexes;
 
 // Opt-in
+#[cfg(feature = "pretrained")]
+mod embeddings;
+#[cfg(feature = "pretrained")]
+mod opt_in;
+#[cfg(feature = "pretrained")]
+mod pictures;
+#[cfg(feature = "pretrained")]
+mod retrieval;
 
 /// The course, in order.
 pub(crate) static LESSONS: &[&Lesson] = &[
@@ -49,6 +57,12 @@ pub(crate) static LESSONS: &[&Lesson] = &[
     &dropout::LESSON,
     &indexes::LESSON,
     // Opt-in
+    #[cfg(feature = "pretrained")]
+    &embeddings::LESSON,
+    #[cfg(feature = "pretrained")]
+    &pictures::LESSON,
+    #[cfg(feature = "pretrained")]
+    &retrieval::LESSON,
 ];
 
 /// The name and summary of each lesson that needs the feature `pretrained`, built or not.
