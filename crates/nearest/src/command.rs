@@ -101,6 +101,8 @@ Examples:
   nearest map penguins.csv --target species --use bill_length_mm,bill_depth_mm --plot map.png
   nearest map wine.csv --model logistic --plot map.svg")]
     Map(Map),
+    /// Turn text or pictures into an array, with a pretrained model (opt-in)
+    Embed(crate::embed::Embed),
     /// Print the completion script for a shell
     #[command(after_help = "\
 Examples:

@@ -30,6 +30,13 @@ pub struct Data {
     /// How to scale columns [default: standard; none for arrays and under cosine]
     #[arg(long, ignore_case = true, value_parser = choice(SCALINGS))]
     pub scale: Option<Scaling>,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+/// What can be settled about a table's file.
+#[derive(Args)]
+pub struct Reading {
     /// What stands between cells: a character, tab or space [default: from the file]
     #[arg(long, value_name = "C", value_parser = separator)]
     separator: Option<char>,
@@ -152,10 +159,16 @@ const METHODS: Names<Method> = &[
     ("approximate", Method::Approximate { recall: 0.95, seed: 0 }),
 ];
 
-impl Data {
+impl Reading {
     pub fn options(&self) -> Options {
         let Self { separator, decimal, header, .. } = *self;
         Options { separator, decimal, header, sheet: self.sheet.clone(), ..Options::default() }
+    }
+}
+
+impl Data {
+    pub fn options(&self) -> Options {
+        self.reading.options()
     }
 
     /// The first flag given that chooses among the columns.

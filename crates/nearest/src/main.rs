@@ -2,6 +2,7 @@
 
 mod bar;
 mod command;
+mod embed;
 mod files;
 mod flags;
 mod verbs;

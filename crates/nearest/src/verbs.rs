@@ -25,6 +25,7 @@ pub fn run(Command { verb, shared }: Command) -> Result<()> {
         Verb::Search(flags) => run.search(flags),
         Verb::Cluster(flags) => run.cluster(flags),
         Verb::Map(flags) => run.map(flags),
+        Verb::Embed(flags) => crate::embed::run(flags, &shared),
         Verb::Completions { shell } => completions(*shell),
     };
     bar.clear();

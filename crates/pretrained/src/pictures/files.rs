@@ -32,8 +32,17 @@ pub struct Album {
 }
 
 impl Album {
-    /// Lists a folder, which must hold a picture.
+    /// Whether `path` is a folder, or is named like a picture.
+    pub fn is_at(path: &Path) -> bool {
+        path.is_dir() || is_picture(path)
+    }
+
+    /// Lists a folder, which must hold a picture. One picture makes an album by itself.
     pub fn open(folder: &Path) -> Result<Self> {
+        if folder.is_file() && is_picture(folder) {
+            let pictures = folder.file_name().map(PathBuf::from).into_iter().collect();
+            return Ok(Self { folder: folder.with_file_name(""), pictures, others: Vec::new() });
+        }
         let mut album = Self { folder: folder.into(), ..Self::default() };
         album.add(Path::new(""))?;
         if album.pictures.is_empty() {
@@ -54,10 +63,9 @@ impl Album {
         names.sort();
         for name in names {
             let path = within.join(name);
-            let ending = path.extension().unwrap_or_default();
             if self.folder.join(&path).is_dir() {
                 self.add(&path)?;
-            } else if ENDINGS.split(' ').any(|known| ending.eq_ignore_ascii_case(known)) {
+            } else if is_picture(&path) {
                 self.pictures.push(path);
             } else {
                 self.others.push(path);
@@ -80,6 +88,11 @@ impl Album {
         };
         self.pictures.iter().map(label).collect()
     }
+}
+
+fn is_picture(path: &Path) -> bool {
+    let ending = path.extension().unwrap_or_default();
+    ENDINGS.split(' ').any(|known| ending.eq_ignore_ascii_case(known))
 }
 
 /// Reads a picture, turned the way the camera was held, with anything transparent on white.

@@ -5,7 +5,7 @@ use pretrained::{Rgb, RgbImage};
 use report::{Axis, Figure, Ink, Layer, Point};
 use std::f64::consts::TAU;
 
-/// Each shape's name, and how far its corners are from its centre, going round in equal steps.
+/// Each shape's name, its number of corners, and how far they are in turn from its centre.
 pub const SHAPES: [(&str, usize, &[f64]); 4] = [
     ("disc", 36, &[0.85]),
     ("square", 4, &[1.0]),
