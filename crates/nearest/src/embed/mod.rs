@@ -20,6 +20,7 @@ Examples:
   nearest evaluate reviews.npy --labels reviews.csv --target mood
   nearest embed --say \"late delivery\" -o - | nearest search reviews.npy - -k 3 --show reviews.csv
   nearest embed photos -o photos.npy")]
+#[cfg_attr(not(feature = "pretrained"), allow(dead_code))]
 pub struct Embed {
     /// A table, a file of lines (- is standard input), a picture, or a folder of pictures
     #[cfg_attr(feature = "pretrained", arg(required_unless_present = "say"))]
