@@ -34,7 +34,10 @@ mod built {
         tiny(&folder, "--say 'ab, cd' --say '' --say =x -o said.npy");
         assert!(tiny(&folder, "a.txt -o a.npy").contains("means nothing: 1 text, on line 2."));
         let report = tiny(&folder, "data.csv -o data.npy");
-        assert!(report.contains("the column \"note\"") && report.contains("on line 3."), "{report}");
+        assert!(
+            report.contains("the column \"note\"") && report.contains("on line 3."),
+            "{report}"
+        );
         assert_eq!(array(&folder, "said.npy").len(), 3);
         assert_eq!(array(&folder, "a.npy"), array(&folder, "said.npy"));
         assert_eq!(array(&folder, "data.npy"), array(&folder, "said.npy"));
@@ -124,7 +127,9 @@ mod built {
     #[ignore = "downloads 102 MB"]
     fn pictures_are_labelled_by_folder_and_none_is_dropped() {
         let folder = Folder::new();
-        for (from, to) in [("flower.jpg", "b/1.jpg"), ("wide.png", "a/2.png"), ("turned.jpg", "a/1.jpg")] {
+        for (from, to) in
+            [("flower.jpg", "b/1.jpg"), ("wide.png", "a/2.png"), ("turned.jpg", "a/1.jpg")]
+        {
             let to = folder.path("photos").join(to);
             fs::create_dir_all(to.parent().unwrap()).unwrap();
             fs::copy(root().join("fixtures/pretrained/pictures").join(from), to).unwrap();
@@ -134,7 +139,8 @@ mod built {
         assert_eq!(folder.read("photos.rows.csv").replace('\\', "/"), rows);
         folder.text("embed photos/b/1.jpg -o one.npy");
         assert_eq!(array(&folder, "one.npy")[0], array(&folder, "photos.npy")[2]);
-        let answers = folder.json("predict photos.npy one.npy -k 1 --labels photos.rows.csv --target folder");
+        let answers =
+            folder.json("predict photos.npy one.npy -k 1 --labels photos.rows.csv --target folder");
         assert_eq!(answers["predictions"][0]["label"], "b");
 
         folder.write("photos/a/0.png", "no picture");

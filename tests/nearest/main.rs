@@ -4,6 +4,7 @@ mod answers;
 #[path = "../docs/mod.rs"]
 #[allow(dead_code, reason = "the lessons' tests use more of it")]
 mod docs;
+mod embed;
 mod folder;
 mod honesty;
 mod model_file;
@@ -13,6 +14,10 @@ mod predicting;
 mod refusals;
 mod reports;
 mod searching;
+#[cfg(feature = "pretrained")]
+#[path = "../pretrained/stand_in.rs"]
+#[allow(dead_code, reason = "the models' tests use more of it")]
+mod stand_in;
 mod ties;
 
 #[test]
