@@ -39,8 +39,8 @@ fn exercise(table: Table, scaling: Scaling) -> Result<()> {
     let recipe = recipe(&data, scaling);
     let saved = serde_json::to_string(&recipe).unwrap();
     assert_eq!(serde_json::from_str::<Recipe>(&saved).unwrap(), recipe);
-    let points = recipe.apply(&table).unwrap();
-    assert_eq!((points.rows(), points.width()), (table.rows(), recipe.width()));
+    let points = recipe.apply_rows(&table, data.rows()).unwrap();
+    assert_eq!((points.rows(), points.width()), (data.rows().len(), recipe.width()));
     assert_eq!(recipe.restore(&points.row(0)).len(), data.features().len());
     recipe.notes_on(&table);
     if let Some(target) = data.target() {

@@ -86,6 +86,12 @@ fn points_go_back_to_the_numbers_as_written() {
 }
 
 #[test]
+fn a_value_that_scaling_blows_up_is_named() {
+    let data = data("x,y\n1e150,\n1,A\n2,B\n", &Choices::default()).unwrap();
+    refused(recipe(&data, Scaling::Standard).apply(data.table()), &["line 2", "1e150", "too far"]);
+}
+
+#[test]
 fn a_zero_row_has_no_cosine() {
     let data = data("a,b\n1,2\n0,0\n", &no_target()).unwrap();
     let recipe = Recipe::fit(&data, data.rows(), Scaling::None, Metric::Cosine).unwrap();

@@ -75,7 +75,8 @@ pub(crate) fn is_date(cell: &str) -> bool {
     let has_clock = cell.contains(':');
     let known = |word: &&str| among(MONTHS, word) || among(OTHERS, word) || FILLERS.contains(word);
     // After a full date and time, any word is a time zone.
-    if !words.iter().all(known) && !(has_clock && numbers.len() >= 5) {
+    let is_full = has_clock && numbers.len() >= 5;
+    if !is_full && !words.iter().all(known) {
         return false;
     }
     if words.iter().any(|word| among(MONTHS, word)) {
