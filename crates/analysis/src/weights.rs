@@ -8,7 +8,8 @@ use report::number::{count, num};
 use report::{Axis, Figure, Ink, Layer, Report, Table, row};
 use serde_json::Map;
 
-const MOST_SHOWN: usize = 15;
+/// As many names as fit beside a figure.
+const MOST_SHOWN: usize = 10;
 
 impl Fitted {
     pub(crate) fn show_weights(&self, report: &mut Report, line: &LinearModel) -> Result<()> {

@@ -12,7 +12,9 @@ use report::number::{count, num, percent};
 use report::{Axis, Figure, Grid, Ink, Layer, Mark, Point, Report};
 use std::cmp::Reverse;
 
-const SIDE: usize = 120;
+/// The nodes along a side of the map: enough for smooth edges in a picture, or for the terminal.
+const PICTURE_SIDE: usize = 120;
+const TERMINAL_SIDE: usize = 60;
 /// A map of amounts is coloured by this many bands, each with an equal part of the rows.
 const BANDS: usize = 5;
 
@@ -66,6 +68,7 @@ impl Job<'_> {
             model: &trained.model,
             points: points.select(&drawn),
             target: &target.name,
+            side: if self.draws { PICTURE_SIDE } else { TERMINAL_SIDE },
         };
         let figure = match targets.select(&drawn) {
             Targets::Classes(labels) => map.of_classes(&labels)?,
@@ -87,6 +90,7 @@ struct Map<'a> {
     /// The rows that are drawn, on the plane.
     points: Points,
     target: &'a str,
+    side: usize,
 }
 
 impl Map<'_> {
@@ -98,10 +102,11 @@ impl Map<'_> {
             .iter()
             .zip(heights)
             .map(|(place, height)| [place[0], *place.get(1).unwrap_or(&height)]);
-        let (grid, width) = (Grid::around(places, SIDE), self.points.width());
+        let (grid, width) = (Grid::around(places, self.side), self.points.width());
         let corner =
             |end: usize| self.plane.shown(&[grid.x[end], grid.y[end]][..width], grid.y[end]);
-        let shown = Grid::new([corner(0)[0], corner(1)[0]], [corner(0)[1], corner(1)[1]], SIDE);
+        let shown =
+            Grid::new([corner(0)[0], corner(1)[0]], [corner(0)[1], corner(1)[1]], self.side);
         (shown, grid.points())
     }
 
@@ -172,7 +177,7 @@ impl Map<'_> {
     }
 
     fn of_one_column(&self, truths: &[f64]) -> Result<Figure> {
-        let nodes = &self.grid(truths.iter().copied()).1[..SIDE];
+        let nodes = &self.grid(truths.iter().copied()).1[..self.side];
         let curve = nodes
             .iter()
             .zip(self.values_at(nodes)?)
