@@ -134,3 +134,12 @@ fn a_table_that_cannot_be_drawn_gets_a_message_that_names_the_cause() {
         assert!(error("a\n1\n3\n4\n9\n7\n", &[]).contains("no column left"));
     }
 }
+
+#[test]
+fn the_same_rows_are_held_out_whichever_columns_are_drawn() {
+    let classes = |x| {
+        let report = on(PENGUINS, "Boundary", &[("x", x), ("y", "body_mass_g")]).unwrap();
+        Vec::from_iter(dots(figure(&report, "map")).into_iter().map(|dot| dot.1))
+    };
+    assert_eq!(classes("bill_length_mm"), classes("flipper_length_mm"));
+}

@@ -51,3 +51,10 @@ fn six_points_do_nearly_as_well_as_300_and_stepping_ends_where_fitting_does() {
     assert!(k_means[2] < number(&report["knn_error"]) + 0.03);
     assert!(k_means[5] > k_means[2] && lvq[3] < k_means[3]);
 }
+
+#[test]
+fn prototypes_that_fly_off_are_explained() {
+    let warns = |pairs| try_run("Prototypes", pairs).unwrap().to_text().contains("off the map");
+    assert!(warns(&[("prototypes", "1"), ("classes", "8"), ("rate", "1"), ("data", "xor")]));
+    assert!(!warns(&[]));
+}

@@ -103,17 +103,18 @@ fn read(
         None => Labels::new(vec![""; rows.len()]).into(),
     };
 
-    let (places, _) = place(&data, &rows, &rows)?;
-    let repeats = Repeats::suited_to(&places, &targets)?;
-    let folds = FOLDS.min(repeats.groups(&places, &targets)?.len());
-    let fold = Folds::stratified(&places, &targets, folds, repeats, random.seed())?.fold(0);
+    // A copy left among the training rows would answer for a row that is held out.
+    let identities = columns.identities(&rows)?;
+    let repeats = Repeats::suited_to(&identities, &targets)?;
+    let folds = FOLDS.min(repeats.groups(&identities, &targets)?.len());
+    let fold = Folds::stratified(&identities, &targets, folds, repeats, random.seed())?.fold(0);
     notes.push(format!(
         "Held out for testing: {} of {}.",
         whole(fold.test.len()),
         count(rows.len(), "row")
     ));
 
-    // Once more, so that gaps are filled from the training rows alone.
+    // Gaps are filled from the training rows alone.
     let (places, axes) =
         place(&data, &Vec::from_iter(fold.train.iter().map(|&at| rows[at])), &rows)?;
     for axis in axes.iter().filter(|axis| !axis.names.is_empty()) {

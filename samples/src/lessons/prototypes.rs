@@ -7,7 +7,7 @@ use super::sample::{CLASSES, DATA, NOISE, OVERLAP, Sample, data_set};
 use crate::{Lesson, Level, Result, Run, Setting, Takes, settings::*, text};
 use prelude::{KnnClassifier, Lvq, LvqStep, Metric, Targets};
 use report::number::{count, percent, point, whole};
-use report::{Axis, Figure, Ink, Layer, Point, Report};
+use report::{Axis, Figure, Grid, Ink, Layer, Point, Report};
 
 const PROTOTYPES: Setting<Whole> =
     Setting::whole("prototypes", "5", 1..=20, "How many prototypes each class keeps");
@@ -108,6 +108,16 @@ fn run(run: &Run) -> Result<Report> {
         .readout("points shown", whole(now.shown))
         .readout("training error", percent(now.train_error))
         .readout("test error", percent(now.test_error));
+    let Grid { x, y, .. } = sample.frame.grid;
+    let gone = places.iter().filter(|at| at[0].abs() > x[1] || at[1].abs() > y[1]).count();
+    if gone > 0 {
+        report.warning(format!(
+            "LVQ has driven {} off the map. One that is nearest to more points of other classes \
+             than of its own is pushed more than it is pulled, and nothing brings it back. Try \
+             more prototypes or a smaller rate.",
+            count(gone, "prototype")
+        ));
+    }
     if run.draws() {
         report.figure(picture::picture(&sample, &stages[..=step])?);
     }

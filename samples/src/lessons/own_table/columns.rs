@@ -2,6 +2,7 @@
 
 use crate::{Result, Run, Setting, settings::Column};
 use anyhow::{Context, bail};
+use prelude::{Labels, Points};
 use report::number::list;
 use tables::{Choices, Dataset, Kind, Need, Table, Task};
 
@@ -16,6 +17,7 @@ pub struct Columns<'a> {
     free: Vec<usize>,
     /// Columns such as row numbers, which are drawn only if there is nothing else.
     aside: Vec<usize>,
+    is_aside: Vec<bool>,
     plain_target: Option<usize>,
     /// The same for each choice that was made for the user.
     chosen: Vec<(&'static str, usize)>,
@@ -43,7 +45,7 @@ impl<'a> Columns<'a> {
         data.iter().flat_map(Dataset::set_aside).for_each(|aside| is_aside[aside.column] = true);
         let unnamed = (0..table.width()).filter(|&column| named.iter().all(|it| it.1 != column));
         let (aside, free) = unnamed.partition(|&column| is_aside[column]);
-        Ok(Self { table, named, free, aside, plain_target, chosen: Vec::new() })
+        Ok(Self { table, named, free, aside, is_aside, plain_target, chosen: Vec::new() })
     }
 
     /// A column for an axis: the first that is best to draw.
@@ -84,6 +86,19 @@ impl<'a> Columns<'a> {
             *column = if *column == x { y } else { x };
         }
         [y, x]
+    }
+
+    /// A number for each row, shared only by its copies. Rows that agree in the columns drawn but
+    /// differ in another are different things, unless that other is only a row number or the like.
+    pub fn identities(&self, rows: &[usize]) -> Result<Points> {
+        let mut counts = Vec::from_iter(self.is_aside.iter().map(|aside| !aside));
+        self.named.iter().chain(&self.chosen).for_each(|taken| counts[taken.1] = true);
+        let whole = |&row: &usize| {
+            let cells = self.table.cells(row).into_iter().zip(&counts);
+            Vec::from_iter(cells.filter(|cell| *cell.1).map(|cell| cell.0)).join("\t")
+        };
+        let ids = Labels::new(rows.iter().map(whole));
+        Ok(Points::new(Vec::from_iter(ids.ids().iter().map(|&id| id as f64)), 1)?)
     }
 
     /// What was chosen, in a sentence.

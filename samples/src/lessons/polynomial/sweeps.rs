@@ -40,14 +40,18 @@ pub fn describe(run: &Run, report: &mut Report) -> Result<()> {
         Table::new([first, "training error", "test error", ""]).rows(shown)
     };
 
-    let by_degree =
-        Figure::new("degree", "Error by degree, with no penalty", "degree", axis(&sample))
-            .layer(Layer::vertical(degree as f64).ink(Ink::Muted).label(format!("degree {degree}")))
-            .layers(curves(&sample, &degrees, |fit| fit.terms.degree() as f64));
+    let by_degree = Figure::new(
+        "degree",
+        "Error by degree, with no penalty",
+        "degree",
+        axis(&sample, &degrees),
+    )
+    .layer(Layer::vertical(degree as f64).ink(Ink::Muted).label(format!("degree {degree}")))
+    .layers(curves(&sample, &degrees, |fit| fit.terms.degree() as f64));
     let title = format!("Error by lambda: {name} at degree {degree}");
     let marked = run.get(&PENALTY) != Penalty::None && lambda > 0.0;
     let marker = Layer::vertical(lambda).ink(Ink::Muted).label(format!("lambda = {}", num(lambda)));
-    let by_lambda = Figure::new("lambda", title, Axis::log("lambda"), axis(&sample))
+    let by_lambda = Figure::new("lambda", title, Axis::log("lambda"), axis(&sample, &lambdas))
         .layers(marked.then_some(marker))
         .layers(curves(&sample, &lambdas, |fit| fit.model.lambda));
     report
@@ -78,10 +82,13 @@ fn lowest(fits: &[Fit]) -> usize {
     (0..fits.len()).min_by(|a, b| error(a).total_cmp(&error(b))).unwrap_or(0)
 }
 
-/// Errors run from nothing to millions, so the axis keeps to the part around guessing.
-fn axis(sample: &Sample) -> Axis {
-    let guessing = sample.in_units(sample.guessing().max(EXACT));
-    Axis::log("mean squared error").range(guessing / 300.0, guessing * 30.0)
+/// Errors can run from nothing to millions, so the axis keeps to those near that of guessing.
+fn axis(sample: &Sample, fits: &[Fit]) -> Axis {
+    let guessing = sample.guessing().max(EXACT);
+    let errors = fits.iter().flat_map(|fit| [fit.train_error, fit.test_error]);
+    let near = errors.map(|error| error.clamp(guessing / 200.0, guessing * 20.0));
+    let (low, high) = (near.clone().fold(guessing, f64::min), near.fold(guessing, f64::max));
+    Axis::log("mean squared error").range(sample.in_units(low / 1.2), sample.in_units(high * 1.2))
 }
 
 fn curves(sample: &Sample, fits: &[Fit], x: fn(&Fit) -> f64) -> [Layer; 2] {
