@@ -10,7 +10,7 @@ fn significant_digits() {
     assert_eq!(num(100.0), "100");
     assert_eq!(num(1.5e-10), "1.5e-10");
     assert_eq!(num(1e20), "1e20");
-    assert_eq!(point(&[0.5, 10.0]), "(0.5, 10)");
+    assert_eq!(point(&[0.5, 12_345.0]), "(0.5, 12345)");
 }
 
 #[test]

@@ -32,6 +32,7 @@ export function addReader(lesson, experiment) {
 
   /** @param {string} chosen */
   const choose = (chosen) => {
+    part("lesson").classList.toggle("source", chosen === "source");
     for (const tab of ["text", "source"]) {
       part(tab).hidden = tab !== chosen;
       press(part(`show-${tab}`), tab === chosen);

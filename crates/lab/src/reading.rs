@@ -3,10 +3,10 @@
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 use samples::{Lesson, Settings};
 
-/// The page as HTML. Its title and its recorded output and figures are left out, since the lab
-/// shows live ones, and each command in its prose becomes a link to that experiment.
+/// The page as HTML. The lab shows a live run, so the title and recorded figures are left out and
+/// recorded output is folded away. Each command in its prose becomes a link to that experiment.
 pub fn html(lesson: &Lesson) -> String {
-    let (mut hidden, mut linked) = (false, false);
+    let (mut hidden, mut folded, mut linked) = (false, false, false);
     let events =
         Parser::new_ext(lesson.text.page, Options::ENABLE_TABLES).filter_map(|event| match event {
             Event::Start(Tag::Heading { level: HeadingLevel::H1, .. })
@@ -15,9 +15,13 @@ pub fn html(lesson: &Lesson) -> String {
                 None
             }
             Event::Html(marker) => {
-                hidden = marker.starts_with("<!-- run:") || marker.starts_with("<!-- figure:");
-                None
+                let was_folded = std::mem::replace(&mut folded, marker.starts_with("<!-- run:"));
+                hidden = marker.starts_with("<!-- figure:");
+                let opening =
+                    folded.then_some("<details><summary>The command and its output</summary>");
+                opening.or(was_folded.then_some("</details>")).map(|tag| Event::Html(tag.into()))
             }
+            Event::InlineHtml(_) => None,
             _ if hidden => None,
             Event::Start(Tag::Link { dest_url, link_type, title, id }) => {
                 let address = address_of(lesson, &dest_url);

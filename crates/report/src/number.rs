@@ -73,9 +73,12 @@ pub fn count(n: usize, noun: &str) -> String {
     }
 }
 
-/// Coordinates: `(0.5, 10)`.
+/// Coordinates: `(0.5, 10)`. Thousands are not marked, since here a comma parts two numbers.
 pub fn point(coordinates: &[f64]) -> String {
-    format!("({})", coordinates.iter().map(|&x| num(x)).collect::<Vec<_>>().join(", "))
+    format!(
+        "({})",
+        coordinates.iter().map(|&x| num(x).replace(',', "")).collect::<Vec<_>>().join(", ")
+    )
 }
 
 /// Items in a sentence: `a, b and c`, or `none`.
