@@ -37,7 +37,8 @@ fn every_lesson_has_its_page_text_source_and_view() {
         assert_eq!(view["claims"], report::html::claims(&report));
 
         // Whatever can be handled is bound to a setting of the kind that the page will write.
-        let figures = view["figures"].as_array().unwrap();
+        let parts = view["body"].as_array().unwrap().iter().chain([&view]);
+        let figures: Vec<_> = parts.flat_map(|part| part["figures"].as_array().unwrap()).collect();
         assert_eq!(figures.len(), report.figures().count());
         for handles in figures.iter().flat_map(|figure| figure["handles"].as_array().unwrap()) {
             let control = described["controls"]
