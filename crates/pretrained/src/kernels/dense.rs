@@ -117,6 +117,7 @@ impl Product<'_> {
 
     /// The sums for the rows from `top` and the vectors of outputs from `left`.
     #[inline(always)]
+    #[allow(clippy::needless_range_loop, reason = "counted loops unroll into registers")]
     fn tile<S: Simd, const V: usize>(
         &self,
         simd: S,
