@@ -99,8 +99,12 @@ fn lines(table: &Table, rows: &[usize], columns: &[usize]) -> Result<Vec<Points>
             with_values!(array.values(), all => spots.map(|spot| Into::<f64>::into(all[spot])).collect())
         } else if table.kind(column) == Kind::Numbers {
             let values = table.numbers(column)?;
-            // `max` passes over the NaN of a gap.
-            rows.iter().map(|&row| values[row].max(-Points::LARGEST).min(Points::LARGEST)).collect()
+            let placed = |value: f64| match value.is_nan() {
+                // Gaps go together, below every number.
+                true => -Points::LARGEST,
+                false => value.clamp(-Points::LARGEST, Points::LARGEST),
+            };
+            rows.iter().map(|&row| placed(values[row])).collect()
         } else {
             let names = Labels::new(cells.iter().map(|row| row[at].trim()));
             names.ids().iter().map(|&id| id as f64).collect()

@@ -97,7 +97,7 @@ impl Scale {
         } else if self.log && self.length() > 3.5 {
             let powers = round_values(self.ends, most, 1.0).0.into_iter();
             let name = |p: f64| {
-                if p < -3.0 || p > 4.0 {
+                if !(-3.0..=4.0).contains(&p) {
                     format!("1e{}", fixed(p, 0))
                 } else {
                     label(libm::exp10(p), 1)
