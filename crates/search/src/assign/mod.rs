@@ -117,6 +117,12 @@ impl Assigner {
         let pieces = nearest.chunks_mut(piece).zip(leads.chunks_mut(piece * groups)).zip(&mut kept);
         let threads = Threads::for_work(rows * (8 + width * k / 32));
         let moves = threads.map(pieces.enumerate(), |(number, ((nearest, leads), kept))| {
+            if is_first {
+                // Fresh memory that is read before it is written faults twice, and the second
+                // fault stops every core.
+                nearest.fill(0);
+                leads.fill(0.0);
+            }
             let moves = rivals.update(number * piece, nearest, leads, kept);
             if is_first { Vec::new() } else { moves }
         });
@@ -194,7 +200,9 @@ impl Assigner {
                 for (row, old) in (number * piece..).zip(distances) {
                     let centre = &centres[if own { nearest[row] * width } else { 0 }..][..width];
                     let new = Metric::Euclidean.between(centre, &all[row * width..][..width]);
-                    *old = new.min(if own { f64::INFINITY } else { *old });
+                    if own || new < *old {
+                        *old = new;
+                    }
                 }
             }));
         });

@@ -9,8 +9,9 @@ use crate::kernels::prefetch;
 use crate::threads::Threads;
 use crate::{Level, Points, with_values};
 
-/// The rows that are sorted by centre at a time: few enough to stay in the cache if narrow.
-const RUN: usize = 4096;
+/// The rows that are sorted by centre at a time: enough to share among threads, and few enough to
+/// stay in the cache if narrow.
+const RUN: usize = 32_768;
 
 #[derive(Debug, Clone)]
 pub(super) struct Sums(Vec<Sum>);
@@ -42,13 +43,19 @@ impl Sums {
     }
 
     pub fn apply(&mut self, points: &Points, level: Level, moves: &[Vec<Move>]) {
-        let mut terms = vec![Terms::new(); self.0.len()];
-        for &Move { row, from, to } in moves.iter().flatten() {
-            terms[from].push((row, -1.0));
-            terms[to].push((row, 1.0));
+        let (mut terms, mut changed) =
+            (vec![Terms::new(); self.0.len()], vec![false; self.0.len()]);
+        let mut moves = moves.iter().flatten().peekable();
+        while moves.peek().is_some() {
+            terms.iter_mut().for_each(Vec::clear);
+            for &Move { row, from, to } in moves.by_ref().take(self.run()) {
+                terms[from].push((row, -1.0));
+                terms[to].push((row, 1.0));
+                (changed[from], changed[to]) = (true, true);
+            }
+            self.add(points, level, &terms);
         }
-        self.add(points, level, &terms);
-        for (sum, _) in self.0.iter_mut().zip(terms).filter(|(_, terms)| !terms.is_empty()) {
+        for (sum, _) in self.0.iter_mut().zip(changed).filter(|&(_, changed)| changed) {
             let is_spoilt = |column: usize| {
                 sum.eights[column / 8].doubt[column % 8] > sum.total(column).abs() / 16.0
             };
@@ -62,7 +69,7 @@ impl Sums {
             return;
         }
         self.0.iter_mut().filter(|sum| sum.stale).for_each(|sum| sum.eights.fill(Eight::default()));
-        let (mut terms, run) = (vec![Terms::new(); self.0.len()], RUN.max(16 * self.0.len()));
+        let (mut terms, run) = (vec![Terms::new(); self.0.len()], self.run());
         for (number, nearest) in nearest.chunks(run).enumerate() {
             terms.iter_mut().for_each(Vec::clear);
             for (row, &centre) in (number * run..).zip(nearest) {
@@ -76,6 +83,10 @@ impl Sums {
             sum.eights.iter_mut().for_each(|eight| eight.doubt = [0.0; 8]);
             sum.stale = false;
         }
+    }
+
+    fn run(&self) -> usize {
+        RUN.max(16 * self.0.len())
     }
 
     pub fn mean(&self, centre: usize, size: usize, mean: &mut [f64]) {
