@@ -130,3 +130,18 @@ fn units_must_agree() {
     assert_eq!(column(&table, 0), [Some(5.0), Some(7.0)]);
     noted(table.notes(), "\"$\" in \"p\"");
 }
+
+#[test]
+fn a_summary_counts_each_number_once() {
+    let rows: String = (0..5000).map(|row| format!("{},a\n", row * 7 % 1200 - 600)).collect();
+    let summary = crate::read(format!("x,class\n{rows}NA,a\n-0,a\n")).summary(0);
+    assert_eq!((summary.distinct, summary.gaps, summary.range), (1200, 1, Some((-600.0, 599.0))));
+}
+
+#[test]
+fn rows_are_surely_distinct_only_if_columns_without_gaps_show_it() {
+    let table = crate::read("a,b,c\n0,2.5,1\n-0,3.5,NA\n1,2.5,3\n1,3.5,2\n");
+    assert!(table.surely_distinct(&[0, 1]));
+    // The gap in c takes the median, 2, and then matches the last row.
+    assert!([&[0][..], &[1], &[2], &[1, 2]].iter().all(|columns| !table.surely_distinct(columns)));
+}

@@ -73,9 +73,12 @@ impl Table {
     pub fn summary(&self, column: usize) -> Summary {
         let (kind, gaps) = (self.kind(column), self.gaps(column));
         if self.is_numeric(column) {
-            let values = distinct(&self.values(column));
-            let range = values.first().copied().zip(values.last().copied());
-            return Summary { kind, gaps, distinct: values.len(), range, commonest: Vec::new() };
+            let values = self.values(column);
+            let numbers = || values.iter().copied().filter(|value| !value.is_nan());
+            let widen = |(low, high): (f64, f64), value: f64| (low.min(value), high.max(value));
+            let range = numbers().next().map(|first| numbers().fold((first, first), widen));
+            let distinct = count_distinct(numbers().map(bits), values.len());
+            return Summary { kind, gaps, distinct, range, commonest: Vec::new() };
         }
         let categories = self.categories(column);
         let mut counted: Vec<_> = categories.names.iter().zip(&categories.counts).collect();
@@ -83,6 +86,48 @@ impl Table {
         let commonest = counted.iter().take(10).map(|&(name, &count)| (name.clone(), count));
         Summary { kind, gaps, distinct: counted.len(), range: None, commonest: commonest.collect() }
     }
+
+    /// A quick proof that no two rows are alike in all of these columns, if a few of them give one.
+    /// False means only that some may be.
+    pub fn surely_distinct(&self, columns: &[usize]) -> bool {
+        if self.is_array() {
+            return false;
+        }
+        let numeric = columns.iter().copied().filter(|&column| self.is_numeric(column));
+        // A column with gaps is left out, since the median that fills one may match another row.
+        let mut prints = vec![0_u64; self.rows()];
+        for column in numeric.filter(|&column| self.gaps(column) == 0).take(4) {
+            for (print, &value) in prints.iter_mut().zip(&*self.values(column)) {
+                *print = spread(*print).rotate_left(32) ^ bits(value);
+            }
+        }
+        count_distinct(prints.into_iter(), self.rows()) == self.rows()
+    }
+}
+
+/// Adding zero turns -0 into 0.
+fn bits(value: f64) -> u64 {
+    (value + 0.0).to_bits()
+}
+
+/// Makes the high bits of the result depend on every bit of the key.
+fn spread(key: u64) -> u64 {
+    (key ^ key >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+/// How many different keys there are among at most `most`. It is quicker than sorting them.
+fn count_distinct(keys: impl Iterator<Item = u64>, most: usize) -> usize {
+    const FREE: u64 = u64::MAX;
+    let (mut slots, mut count, mut met_free) = (vec![FREE; 2 * most + 1], 0, false);
+    for key in keys {
+        let mut at = ((u128::from(spread(key)) * slots.len() as u128) >> 64) as usize;
+        while slots[at] != FREE && slots[at] != key {
+            at = if at == 0 { slots.len() - 1 } else { at - 1 };
+        }
+        count += usize::from(slots[at] != key);
+        (slots[at], met_free) = (key, met_free || key == FREE);
+    }
+    count + usize::from(met_free)
 }
 
 /// The different numbers among some values, in order.

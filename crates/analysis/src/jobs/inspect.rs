@@ -19,11 +19,7 @@ impl Job<'_> {
     /// Describes the table as the other jobs will see it.
     pub fn inspect(&self) -> Result<Report> {
         let (table, mut report) = (self.table(), self.open("Inspecting"));
-        let plain = self.prepare_as(self.data.rows(), Scaling::None, Metric::Euclidean)?;
-        let repeated = match self.data.target() {
-            Some(_) => self.repeated(&plain.points)?.copies(),
-            None => table.rows() - Copies::find(&plain.points).first_rows().len(),
-        };
+        let repeated = self.repeated_rows()?;
         report
             .field("rows", table.rows())
             .field("repeated_rows", repeated)
@@ -46,6 +42,17 @@ impl Job<'_> {
             None => _ = report.text("No column is plainly the target. Name one with --target."),
         }
         Ok(report)
+    }
+
+    fn repeated_rows(&self) -> Result<usize> {
+        if self.table().surely_distinct(self.data.features()) {
+            return Ok(0);
+        }
+        let plain = self.prepare_as(self.data.rows(), Scaling::None, Metric::Euclidean)?;
+        Ok(match self.data.target() {
+            Some(_) => self.repeated(&plain.points)?.copies(),
+            None => self.table().rows() - Copies::find(&plain.points).first_rows().len(),
+        })
     }
 
     fn show_columns(&self, report: &mut Report) {
