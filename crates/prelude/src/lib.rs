@@ -75,3 +75,8 @@ pub use scores::{Confusion, mean_squared_error};
 pub use search::{Method, Metric, Points, Values};
 pub use sum::mean;
 pub use {nalgebra, search};
+
+/// Runs the README's example as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;
