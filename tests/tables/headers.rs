@@ -4,7 +4,10 @@ use crate::*;
 
 #[test]
 fn headers_are_told_from_data() {
-    let cases: [(&str, Option<&str>, usize); 33] = [
+    let cases: [(&str, Option<&str>, usize); 36] = [
+        ("Homework 3|class x y|neg 1 5|neg 2 6|pos 2 7|pos 3 8", Some("class,x,y"), 4),
+        ("Homework,3|x1,x2,class|1,5,neg|2,6,neg|2,7,pos|3,8,pos", Some("x1,x2,class"), 4),
+        ("Week 2|Sheet 1|a b c|1 5 2|2 6 1|2 7 4|3 8 9|4 4 4", Some("a,b,c"), 5),
         ("5.1,3.5,setosa|4.9,3.0,setosa", None, 2),
         ("1,2|3,4|5,6", None, 3),
         ("cat|dog|dog|cat", None, 4),

@@ -135,7 +135,15 @@ fn units_must_agree() {
 fn a_summary_counts_each_number_once() {
     let rows: String = (0..5000).map(|row| format!("{},a\n", row * 7 % 1200 - 600)).collect();
     let summary = crate::read(format!("x,class\n{rows}NA,a\n-0,a\n")).summary(0);
-    assert_eq!((summary.distinct, summary.gaps, summary.range), (1200, 1, Some((-600.0, 599.0))));
+    assert_eq!(
+        (summary.distinct, summary.gaps, summary.range),
+        (Some(1200), 1, Some((-600.0, 599.0)))
+    );
+    let counted = |rows: usize| {
+        let numbers: String = (0..rows).map(|row| format!("{row}.5\n")).collect();
+        crate::read(format!("x\n{numbers}")).summary(0).distinct
+    };
+    assert_eq!((counted(10_000), counted(10_001)), (Some(10_000), None));
 }
 
 #[test]

@@ -186,8 +186,13 @@ impl Fitted {
     }
 
     pub(crate) fn open(&self, title: String) -> Report {
+        self.open_marking(title, "")
+    }
+
+    /// `mark` goes before each note on the training table, to tell it from a note on another.
+    pub(crate) fn open_marking(&self, title: String, mark: &str) -> Report {
         let (about, mut report) = (&self.about, Report::new(title));
-        about.notes.iter().for_each(|note| _ = report.note(note));
+        about.notes.iter().for_each(|note| _ = report.note(format!("{mark}{note}")));
         let task = if self.model.classes().is_some() { "classify" } else { "regress" };
         report
             .text(format!(

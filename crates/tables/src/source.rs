@@ -168,9 +168,11 @@ fn unreadable(name: &str, error: &io::Error) -> Error {
 
 /// Bytes as text, in the encoding that their byte-order mark or their first accents point to.
 pub(crate) fn decode(bytes: Vec<u8>) -> String {
-    let sample = bytes.len().min(Encoding::ascii_valid_up_to(&bytes) + (1 << 16));
+    // Plain ASCII tells the detector nothing, bar the letters just before an accent.
+    let start = Encoding::ascii_valid_up_to(&bytes).saturating_sub(64);
+    let end = bytes.len().min(start + (1 << 16));
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes[..sample], sample == bytes.len());
+    detector.feed(&bytes[start..end], end == bytes.len());
     match detector.guess(None, Utf8Detection::Allow).decode(&bytes).0 {
         // Text that needed no change keeps its buffer.
         Cow::Borrowed(text) if text.len() == bytes.len() => {

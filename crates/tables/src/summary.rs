@@ -25,12 +25,18 @@ pub struct Summary {
     pub kind: Kind,
     /// How many cells are gaps.
     pub gaps: usize,
-    /// How many different values it has, gaps apart.
-    pub distinct: usize,
+    /// How many different values it has, gaps apart; none past [`Summary::MOST_NUMBERS`].
+    pub distinct: Option<usize>,
     /// Its least and greatest number.
     pub range: Option<(f64, f64)>,
     /// Its ten commonest categories with their counts, commonest first.
     pub commonest: Vec<(String, usize)>,
+}
+
+impl Summary {
+    /// Different numbers are counted up to here. Measurements nearly all differ, and counting
+    /// millions of them would take longer than reading the file.
+    pub const MOST_NUMBERS: usize = 10_000;
 }
 
 impl Table {
@@ -75,16 +81,26 @@ impl Table {
         if self.is_numeric(column) {
             let values = self.values(column);
             let numbers = || values.iter().copied().filter(|value| !value.is_nan());
-            let widen = |(low, high): (f64, f64), value: f64| (low.min(value), high.max(value));
-            let range = numbers().next().map(|first| numbers().fold((first, first), widen));
-            let distinct = count_distinct(numbers().map(bits), values.len());
+            // No comparison with the NaN of a gap is true.
+            let widen = |(low, high): (f64, f64), &value: &f64| {
+                (if value < low { value } else { low }, if value > high { value } else { high })
+            };
+            let range = numbers().next().map(|first| values.iter().fold((first, first), widen));
+            let most = values.len().min(Summary::MOST_NUMBERS);
+            let distinct = count_distinct(numbers().map(bits), most);
             return Summary { kind, gaps, distinct, range, commonest: Vec::new() };
         }
         let categories = self.categories(column);
         let mut counted: Vec<_> = categories.names.iter().zip(&categories.counts).collect();
         counted.sort_by_key(|&(_, count)| Reverse(count));
         let commonest = counted.iter().take(10).map(|&(name, &count)| (name.clone(), count));
-        Summary { kind, gaps, distinct: counted.len(), range: None, commonest: commonest.collect() }
+        Summary {
+            kind,
+            gaps,
+            distinct: Some(counted.len()),
+            range: None,
+            commonest: commonest.collect(),
+        }
     }
 
     /// A quick proof that no two rows are alike in all of these columns, if a few of them give one.
@@ -101,7 +117,7 @@ impl Table {
                 *print = spread(*print).rotate_left(32) ^ bits(value);
             }
         }
-        count_distinct(prints.into_iter(), self.rows()) == self.rows()
+        count_distinct(prints.into_iter(), self.rows()) == Some(self.rows())
     }
 }
 
@@ -115,8 +131,8 @@ fn spread(key: u64) -> u64 {
     (key ^ key >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
-/// How many different keys there are among at most `most`. It is quicker than sorting them.
-fn count_distinct(keys: impl Iterator<Item = u64>, most: usize) -> usize {
+/// How many different keys there are, unless it is over `most`. It is quicker than sorting them.
+fn count_distinct(keys: impl Iterator<Item = u64>, most: usize) -> Option<usize> {
     const FREE: u64 = u64::MAX;
     let (mut slots, mut count, mut met_free) = (vec![FREE; 2 * most + 1], 0, false);
     for key in keys {
@@ -126,8 +142,11 @@ fn count_distinct(keys: impl Iterator<Item = u64>, most: usize) -> usize {
         }
         count += usize::from(slots[at] != key);
         (slots[at], met_free) = (key, met_free || key == FREE);
+        if count + usize::from(met_free) > most {
+            return None;
+        }
     }
-    count + usize::from(met_free)
+    Some(count + usize::from(met_free))
 }
 
 /// The different numbers among some values, in order.

@@ -94,7 +94,7 @@ impl Job<'_> {
                 Kind::Empty => "nothing",
             };
             let mut values: Vec<&str> = commonest.iter().take(3).map(|it| it.0.as_str()).collect();
-            values.extend((distinct > 3).then_some("..."));
+            values.extend(distinct.is_none_or(|it| it > 3).then_some("..."));
             let values = match range {
                 Some((low, high)) => format!("from {} to {}", num(low), num(high)),
                 None => short(&values.join(" / ")),
@@ -107,7 +107,7 @@ impl Job<'_> {
                 holds,
                 role_alone,
                 whole(gaps),
-                whole(distinct),
+                distinct.map_or(format!("over {}", whole(Summary::MOST_NUMBERS)), whole),
                 values
             ]);
             fields.push(json!({

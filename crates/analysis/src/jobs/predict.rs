@@ -65,7 +65,8 @@ impl Fitted {
             NewRows::File(chunks) => Box::new(chunks),
             NewRows::Typed(values) => Box::new(std::iter::once(self.recipe.table_of(&values))),
         };
-        let mut report = self.open(format!("Predicting {}", self.about.target));
+        let mut report =
+            self.open_marking(format!("Predicting {}", self.about.target), "In training: ");
         let mut tally = Tally { classes: vec![0; self.classes().len()], ..Tally::default() };
         let block = self.model.block(self.recipe.width());
         let block = if explain { block.min(self.explained_at_once()) } else { block };

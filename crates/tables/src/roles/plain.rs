@@ -51,7 +51,10 @@ pub(super) fn target(
         let tiny = table.kind(last) == Kind::Categories && table.rows() <= 5;
         (has_classes(table, last) || tiny) && !has_rival()
     };
-    if names_target(&name) {
+    // In `class,x,y`, y may be only a coordinate.
+    let is_outranked = name == "y"
+        && columns().any(|column| column != last && names_target(&table.names()[column]));
+    if names_target(&name) && !is_outranked {
         Some((last, ", the last column, going by its name"))
     } else if is_arff && (last + 1 == table.width() || need == Need::Target) {
         Some((last, ", the last column, as is usual in ARFF"))

@@ -186,7 +186,14 @@ impl<'a> Sample<'a> {
         let reaches_end = !cell(cells, width.saturating_sub(1)).is_empty();
         let sparse =
             count * 2 <= self.usual && (values == 0 || cells.len() < self.usual) && !reaches_end;
-        labelled || (sparse && !over_index)
+        // The number in `Homework 3` makes it look like data, but it is short and names follow.
+        let next_whole = (row + 1..self.rows.len()).find(|&next| self.rows[next].len() == width);
+        let is_names = |next: usize| {
+            let all_units = self.cells(next, true).all(|(_, cell)| is_unit(cell));
+            self.values_and_words(next).0 == 0 && !all_units && self.recurring(next) == 0
+        };
+        let numbered = values > 0 && cells.len() < width && next_whole.is_some_and(is_names);
+        labelled || numbered || (sparse && !over_index)
     }
 
     fn is_data(&self, row: usize) -> bool {
