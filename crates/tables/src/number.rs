@@ -70,7 +70,13 @@ pub(crate) fn is_number(cell: &str) -> bool {
 #[inline]
 pub(crate) fn leading(bytes: &[u8], decimal: Decimal) -> Option<(f64, usize)> {
     let (value, length) = match decimal {
-        Decimal::Point => fast_float2::parse_partial::<f64, _>(bytes).ok()?,
+        Decimal::Point => {
+            // The sign is taken without a branch, since in a centred column it is a coin toss.
+            let [first, second] = *bytes.first_chunk().unwrap_or(b"00");
+            let minus = usize::from((first == b'-') & second.is_ascii_digit());
+            let (size, length) = fast_float2::parse_partial::<f64, _>(&bytes[minus..]).ok()?;
+            (f64::from_bits(size.to_bits() | (minus as u64) << 63), length + minus)
+        }
         Decimal::Comma => {
             let mut swapped = [0; LONGEST_SWAPPED];
             for (to, &from) in swapped.iter_mut().zip(bytes) {

@@ -130,7 +130,8 @@ impl Tally {
 
 #[inline]
 fn is_padded(cell: &[u8]) -> bool {
-    matches!(cell, [b'0', b'0'..=b'9', _, _, ..])
+    // `&`, since a branch on the first digit would often be guessed wrongly.
+    matches!(cell, [first, second, _, _, ..] if (*first == b'0') & second.is_ascii_digit())
 }
 
 #[inline]

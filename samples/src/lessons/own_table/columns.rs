@@ -134,8 +134,9 @@ impl<'a> Columns<'a> {
     /// Numbers with many values make the best axis, then any numbers, then anything at all.
     fn best_axis(&self, mut columns: impl Iterator<Item = usize> + Clone) -> Option<usize> {
         let mut numeric = columns.clone().filter(|&column| self.is_numeric(column));
-        let many =
-            numeric.clone().find(|&column| self.table.summary(column).distinct > MOST_CLASSES);
+        let many = numeric
+            .clone()
+            .find(|&column| self.table.summary(column).distinct.is_none_or(|it| it > MOST_CLASSES));
         many.or_else(|| numeric.next()).or_else(|| columns.next())
     }
 
@@ -145,6 +146,7 @@ impl<'a> Columns<'a> {
 
     /// Whether a column has from 2 to `most` different values, which repeat.
     fn has_at_most(&self, most: usize, column: usize) -> bool {
-        (2..=most.min(self.table.rows() / 2)).contains(&self.table.summary(column).distinct)
+        let distinct = self.table.summary(column).distinct;
+        distinct.is_some_and(|it| (2..=most.min(self.table.rows() / 2)).contains(&it))
     }
 }
