@@ -180,6 +180,6 @@ fn no_order_of_rows_or_columns_changes_a_point() {
 #[test]
 fn a_last_column_called_y_is_not_taken_over_one_called_class() {
     let text = "Class,x,y\nneg,1,5\nneg,2,6\nneg,7,2\npos,2,7\npos,3,8\npos,5,1\n";
-    let error = data(text, &Choices::default()).err().expect("it asks").to_string();
+    let error = data(text, &Choices::default()).expect_err("it asks").to_string();
     assert!(error.contains("--target") && error.contains("\"Class\" (2 classes)"), "{error}");
 }
