@@ -12,9 +12,9 @@ use report::number::{count, num, percent};
 use report::{Axis, Figure, Grid, Ink, Layer, Mark, Point, Report};
 use std::cmp::Reverse;
 
-/// The nodes along a side of the map: enough for smooth edges in a picture, or for the terminal.
-const PICTURE_SIDE: usize = 120;
-const TERMINAL_SIDE: usize = 60;
+/// The nodes along a side of the map. The fewest suit the terminal, and the most any picture.
+const FEWEST_NODES: usize = 60;
+const MOST_NODES: usize = 120;
 /// A map of amounts is coloured by this many bands, each with an equal part of the rows.
 const BANDS: usize = 5;
 
@@ -63,12 +63,14 @@ impl Job<'_> {
             .for_each(|it| _ = report.warning(it));
 
         let drawn = evenly(rows.len(), MOST_DRAWN);
+        // More rows make finer borders. Six nodes to each gap between them keeps the edges smooth.
+        let side = if self.draws { 6 * rows.len().isqrt() } else { 0 };
         let map = Map {
             plane,
             model: &trained.model,
             points: points.select(&drawn),
             target: &target.name,
-            side: if self.draws { PICTURE_SIDE } else { TERMINAL_SIDE },
+            side: side.clamp(FEWEST_NODES, MOST_NODES),
         };
         let figure = match targets.select(&drawn) {
             Targets::Classes(labels) => map.of_classes(&labels)?,
