@@ -2,8 +2,9 @@
 
 use crate::error::{check_width, require};
 use crate::sum::{add_scaled, dot, sum};
-use crate::{Points, Random, Result, matrix::runs, threads};
+use crate::{Points, Random, Result, matrix::runs};
 use nalgebra::DMatrix;
+use search::Threads;
 
 /// Finding a few more directions than are wanted makes the wanted ones settle much sooner.
 const SPARE: usize = 8;
@@ -84,9 +85,9 @@ impl PrincipalAxes {
 /// The sum over centred rows of `row * (row . direction)`, for each direction.
 fn spread(points: &Points, centre: &[f64], directions: &DMatrix<f64>) -> DMatrix<f64> {
     let (width, runs) = (centre.len(), runs(points.rows(), points.rows().div_ceil(16)));
-    let parts = threads::map(runs.len(), runs[0].len() * directions.len(), |run| {
+    let parts = Threads::for_work(points.rows() * directions.len()).map(runs, |run| {
         let mut part = DMatrix::zeros(width, directions.ncols());
-        for row in runs[run].clone().map(|row| minus(&points.row(row), centre)) {
+        for row in run.map(|row| minus(&points.row(row), centre)) {
             let pairs =
                 part.as_mut_slice().chunks_mut(width).zip(directions.as_slice().chunks(width));
             pairs.for_each(|(sums, direction)| add_scaled(sums, dot(&row, direction), &row));

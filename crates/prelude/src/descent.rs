@@ -1,8 +1,8 @@
 //! Going downhill: plain gradient descent, momentum and Adam. Networks train with these too.
 
 use crate::error::{check_parts, check_rate};
-use crate::{Error, Number, Result, threads};
-use search::Level;
+use crate::{Error, Number, Result};
+use search::{Level, Threads};
 use serde::{Deserialize, Serialize};
 
 /// How much of the last step's direction momentum and Adam keep.
@@ -84,12 +84,10 @@ impl Descent {
         gradient: &[T],
         memory: &mut Memory<T>,
     ) {
-        let cost = 4 * numbers.len();
+        let threads = Threads::for_work(numbers.len());
         let memories = memory.directions.chunks_mut(RUN).zip(memory.sizes.chunks_mut(RUN));
-        let mut runs: Vec<_> =
-            numbers.chunks_mut(RUN).zip(gradient.chunks(RUN)).zip(memories).collect();
-        threads::each_run(&mut runs, 1, cost, |_, run| {
-            let ((numbers, slopes), (directions, sizes)) = &mut run[0];
+        let runs = numbers.chunks_mut(RUN).zip(gradient.chunks(RUN)).zip(memories);
+        threads.map(runs, |((numbers, slopes), (directions, sizes))| {
             Level::best().run(
                 #[inline(always)]
                 || self.apply(step, numbers, slopes, directions, sizes),

@@ -46,7 +46,6 @@ mod random;
 mod scaling;
 mod scores;
 mod sum;
-mod threads;
 
 pub use axes::PrincipalAxes;
 pub use data::{DataSet, NoisyCurve, Shape};

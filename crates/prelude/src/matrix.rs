@@ -1,8 +1,8 @@
 //! Between [`Points`] and nalgebra's matrices.
 
-use crate::{Number, Points, Result, Values, threads};
+use crate::{Number, Points, Result, Values};
 use nalgebra::{DMatrix, Dim, Matrix, RawStorage, Scalar};
-use search::with_values;
+use search::{Threads, with_values};
 
 /// A matrix of `f64`, `f32` or `u8` with a point in each row, as [`Points`].
 ///
@@ -36,9 +36,10 @@ pub(crate) fn columns<T: Number>(
 ) -> DMatrix<T> {
     let (width, rows) = (points.width(), rows.collect::<Vec<usize>>());
     let mut matrix = DMatrix::zeros(width, rows.len());
-    threads::each_run(matrix.as_mut_slice(), width, 4 * width * rows.len(), |at, column| {
+    let columns = matrix.as_mut_slice().chunks_mut(width).zip(&rows);
+    Threads::for_work(width * rows.len()).map(columns, |(column, row)| {
         with_values!(points.values(), all => {
-            let values = &all[rows[at] * width..][..width];
+            let values = &all[row * width..][..width];
             column.iter_mut().zip(values).for_each(|(number, &value)| *number = T::of(value));
         });
     });

@@ -3,6 +3,7 @@
 use crate::error::{check_count, check_lengths, check_parts, check_rate, check_size, check_width};
 use crate::sum::{add_scaled, dot};
 use crate::{Classifier, Error, Labels, Points, Prediction, Random, Result, network::MOST_WEIGHTS};
+use search::Threads;
 use serde::{Deserialize, Serialize};
 
 /// Settings for the perceptron. Two classes need one unit; more get one each, against the rest.
@@ -187,9 +188,8 @@ impl Classifier for PerceptronModel {
             scores.extend(self.weights.iter().zip(&self.biases).map(|(w, b)| dot(w, query) + b));
             Prediction::highest(&scores)
         };
-        Ok(crate::threads::map(queries.rows(), self.numbers_kept(), |row| {
-            answer(&queries.row(row))
-        }))
+        let threads = Threads::for_work(queries.rows() * (50 + self.numbers_kept()));
+        Ok(threads.map(0..queries.rows(), |row| answer(&queries.row(row))))
     }
 
     fn numbers_kept(&self) -> usize {

@@ -4,9 +4,8 @@
 //! every processor and thread count. A library's product picks its order by processor, and long
 //! training magnifies the difference. The speed comes from working on many entries at once.
 
-use crate::threads;
 use nalgebra::{DMatrix, RealField};
-use search::Level;
+use search::{Level, Threads};
 use std::borrow::Cow;
 
 /// The columns in a tile. Six fill the vector registers and leave a few for the terms.
@@ -71,8 +70,8 @@ fn in_tiles<T: Number, const ROWS: usize, const FUSED: bool>(
     let (a, b, level) = (a.as_slice(), b.as_slice(), Level::best());
 
     let mut product = DMatrix::zeros(rows, columns);
-    let work = rows * columns * inner / 16;
-    threads::each_run(product.as_mut_slice(), rows * COLUMNS, work, |strip, product| {
+    let strips = product.as_mut_slice().chunks_mut(rows * COLUMNS).enumerate();
+    Threads::for_work(rows * columns * inner / 64).map(strips, |(strip, product)| {
         // At the edge, a transposed tile starts early, and a plain one repeats its last column.
         let first = strip * COLUMNS;
         let start = if transposed { first.min(columns - COLUMNS) } else { first };

@@ -1,7 +1,8 @@
 //! Putting columns on one scale, so that the choice of unit does not choose the neighbours.
 
 use crate::error::check_width;
-use crate::{Points, Result, sum::Sum, threads};
+use crate::{Points, Result, sum::Sum};
+use search::Threads;
 use search::with_values;
 use serde::{Deserialize, Serialize};
 
@@ -137,10 +138,14 @@ impl Scaler {
             return Ok(points.clone());
         }
         let mut changed = vec![0.0; points.rows() * width];
-        threads::each_run(&mut changed, width, points.rows() * width, |row, changed| {
-            let values = points.row(row);
-            for (column, &scale) in self.columns.iter().enumerate() {
-                changed[column] = change(scale, values[column]);
+        let threads = Threads::for_work(2 * changed.len());
+        let rows = threads.piece(points.rows());
+        threads.map(changed.chunks_mut(rows * width).enumerate(), |(piece, changed)| {
+            for (row, changed) in (piece * rows..).zip(changed.chunks_mut(width)) {
+                let values = points.row(row);
+                for (column, &scale) in self.columns.iter().enumerate() {
+                    changed[column] = change(scale, values[column]);
+                }
             }
         });
         Ok(Points::new(changed, width)?)

@@ -21,7 +21,7 @@ impl Copies {
         // Each row's entry holds its hash until its group is known.
         let (rows, width) = (points.rows(), points.width());
         let mut group_of = vec![0; rows];
-        let piece = rows.div_ceil(4 * threads.count());
+        let piece = threads.piece(rows);
         threads.map(group_of.chunks_mut(piece).enumerate(), |(at, hashes)| {
             hash_rows(points, at * piece, hashes);
         });

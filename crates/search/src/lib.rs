@@ -44,4 +44,5 @@ pub use kernels::Level;
 pub use metric::Metric;
 pub use neighbours::{Keep, Neighbour, Neighbours, TIE, tied};
 pub use points::{Points, Values};
+pub use threads::Threads;
 pub use work::{Cell, Outline, Trace, Work};

@@ -2,9 +2,9 @@
 
 use crate::number::written;
 use crate::table::{Body, Heading};
-use crate::threads;
 use crate::{Error, Limits, Result, Table};
 use prelude::{Points, Values};
+use search::Threads;
 
 pub(crate) struct Array {
     /// The values, with zero in place of each gap.
@@ -29,7 +29,7 @@ impl Array {
             Values::U8(_) => Vec::new(),
         };
         let points = Points::new(values, heading.names.len()).map_err(|error| match error {
-            prelude::search::Error::NotFinite { row, column, value } => Error::at(
+            search::Error::NotFinite { row, column, value } => Error::at(
                 format!("{}, row {}, column {}", heading.file, rows_before + row, column + 1),
                 format!("{value:e} is too large to measure a distance by. Correct it."),
             ),
@@ -74,7 +74,7 @@ fn take_gaps<T: Copy + Default + Sync>(
 ) -> Vec<bool> {
     // With no early exit inside a piece, the test runs on vector instructions.
     let any = |piece: &[T]| piece.iter().fold(false, |any, &value| any | is_gap(value));
-    if !threads::map(values.chunks(1 << 18), values.len(), &any).contains(&true) {
+    if !Threads::for_work(values.len() / 4).map(values.chunks(1 << 18), any).contains(&true) {
         return Vec::new();
     }
     let gaps: Vec<bool> = values.iter().map(|&value| is_gap(value)).collect();

@@ -1,8 +1,8 @@
 //! A column of text as categories, with the spellings of one category joined.
 
-use crate::threads;
 use crate::words::{folded, is_gap, spelling, trimmed};
 use foldhash::{HashMap, HashMapExt};
+use search::Threads;
 use std::borrow::Cow;
 use std::cmp::Reverse;
 use unicode_normalization::UnicodeNormalization;
@@ -67,8 +67,8 @@ impl Categories {
             sort(&mut entries);
             entries
         };
-        let distinct = parts.iter().map(|part| part.seen.len()).sum();
-        let sorted = threads::map(parts.iter().copied().enumerate(), distinct, &entries_of);
+        let threads = Threads::for_work(parts.iter().map(|part| 100 * part.seen.len()).sum());
+        let sorted = threads.map(parts.iter().copied().enumerate(), entries_of);
         let mut entries: Vec<Entry> = sorted.into_iter().flatten().collect();
         sort(&mut entries);
 

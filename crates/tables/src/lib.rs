@@ -36,7 +36,6 @@ mod source;
 mod summary;
 mod table;
 mod text;
-mod threads;
 mod words;
 mod write;
 

@@ -1,11 +1,11 @@
 //! Where bytes come from: a file, standard input or memory, gzipped or not.
 
 use crate::options::{out_of_memory, zeros};
-use crate::threads;
 use crate::{Error, Limits, Result};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 use flate2::read::MultiGzDecoder;
+use search::Threads;
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Cursor, ErrorKind, Read, Seek, SeekFrom};
@@ -85,16 +85,12 @@ impl Source {
         let outcome = match &self.file {
             None => self.reader.read_exact(buffer),
             Some((path, _)) => {
-                let size = buffer.len();
-                let pieces = threads::map(
-                    buffer.chunks_mut(PIECE).enumerate(),
-                    size,
-                    &|(index, piece): (usize, &mut [u8])| {
-                        let mut file = File::open(path)?;
-                        file.seek(SeekFrom::Start(start + (index * PIECE) as u64))?;
-                        file.read_exact(piece)
-                    },
-                );
+                let threads = Threads::for_work(buffer.len() / 4);
+                let pieces = threads.map(buffer.chunks_mut(PIECE).enumerate(), |(index, piece)| {
+                    let mut file = File::open(path)?;
+                    file.seek(SeekFrom::Start(start + (index * PIECE) as u64))?;
+                    file.read_exact(piece)
+                });
                 pieces.into_iter().collect()
             }
         };

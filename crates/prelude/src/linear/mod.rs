@@ -14,10 +14,9 @@ pub use polynomial::{Polynomial, PolynomialTerms};
 pub use ridge::Ridge;
 
 use crate::error::{check_lambda, check_values, check_width};
-use crate::{
-    Folds, Points, Regressor, Repeats, Result, Targets, mean_squared_error, sum::dot, threads,
-};
+use crate::{Folds, Points, Regressor, Repeats, Result, Targets, mean_squared_error, sum::dot};
 use problem::Problem;
+use search::Threads;
 use serde::{Deserialize, Serialize};
 
 /// A fitted line: `intercept + weights . row`.
@@ -37,7 +36,7 @@ impl Regressor for LinearModel {
     fn regress(&self, queries: &Points) -> Result<Vec<f64>> {
         check_width(queries, self.weights.len())?;
         let answer = |row| self.intercept + dot(&self.weights, &queries.row(row));
-        Ok(threads::map(queries.rows(), self.weights.len(), answer))
+        Ok(Threads::for_work(queries.rows() * self.weights.len()).map(0..queries.rows(), answer))
     }
 
     fn numbers_kept(&self) -> usize {

@@ -3,8 +3,9 @@
 use super::LinearModel;
 use crate::error::{check_size, check_values};
 use crate::sum::{Sum, dot};
-use crate::{Points, Result, matrix::runs, mean, threads};
+use crate::{Points, Result, matrix::runs, mean};
 use nalgebra::{DMatrix, DVector};
+use search::Threads;
 
 /// Solving takes time in the cube of the rows or the columns, whichever are fewer.
 const MOST_UNKNOWNS: usize = 5_000;
@@ -50,9 +51,8 @@ impl Problem {
         // A rotation changes no length, so the triangle R of a QR factoring stands for all the
         // rows. Forming `x' * x` would be quicker, but would lose half of the digits.
         let parts = runs(rows, rows.div_ceil(8).max(8 * width).max(1024));
-        let triangles = threads::map(parts.len(), parts[0].len() * width * width, |part| {
-            let (start, blocks) =
-                (parts[part].start, runs(parts[part].len(), (4 * width).max(512)));
+        let triangles = Threads::for_work(rows * width * width).map(parts, |part| {
+            let (start, blocks) = (part.start, runs(part.len(), (4 * width).max(512)));
             let blocks =
                 blocks.into_iter().map(|block| centred(start + block.start..start + block.end));
             blocks.fold(DMatrix::zeros(0, width + 1), fold_in)

@@ -4,8 +4,8 @@ use super::poll::{Bloc, Poll};
 use super::vote::{Average, Count, Vote};
 use super::{Knn, check_k, sites::Sites};
 use crate::error::check_parts;
-use crate::{Points, Repeats, Result, Targets, labels::Target, matrix::runs, sum::Sum, threads};
-use search::{Neighbour, Neighbours, tied};
+use crate::{Points, Repeats, Result, Targets, labels::Target, matrix::runs, sum::Sum};
+use search::{Neighbour, Neighbours, Threads, tied};
 
 /// How k-NN did for each k from 1 up.
 #[derive(Debug, Clone, PartialEq)]
@@ -171,12 +171,10 @@ impl Totals {
         let (max_k, mut first) = (self.by_k.len(), 0);
         for batch in batches {
             let runs = runs(batch.queries(), 256);
-            let parts = threads::map(runs.len(), 256 * 20 * max_k, |run| {
+            let parts = Threads::for_work(batch.queries() * 20 * max_k).map(runs, |run| {
                 let by_k = vec![Default::default(); max_k];
                 let mut part = Self { by_k, blocs: Vec::new(), ..*self };
-                runs[run]
-                    .clone()
-                    .for_each(|query| score(first + query, batch.of(query), &mut part));
+                run.for_each(|query| score(first + query, batch.of(query), &mut part));
                 part.by_k
             });
             for part in parts {

@@ -5,8 +5,8 @@
 
 use super::poll::Bloc;
 use crate::{Method, Metric, Points, Result, Targets};
-use crate::{folds::by_place_and_target, labels::Target, sum::sum, threads};
-use search::{Ask, Copies, Index, Keep, Neighbour};
+use crate::{folds::by_place_and_target, labels::Target, sum::sum};
+use search::{Ask, Copies, Index, Keep, Neighbour, Threads};
 
 #[derive(Debug)]
 pub(super) struct Sites {
@@ -98,7 +98,8 @@ impl Sites {
     ) -> Result<Vec<T>> {
         let mut answers = Vec::with_capacity(queries.rows());
         for batch in self.search(Some(queries), k)? {
-            answers.extend(threads::map(batch.queries(), 20 * k, |query| {
+            let threads = Threads::for_work(batch.queries() * (100 + 20 * k));
+            answers.extend(threads.map(0..batch.queries(), |query| {
                 let mut blocs = Vec::with_capacity(batch.of(query).len());
                 self.blocs(batch.of(query)).for_each(|bloc| blocs.push(bloc));
                 answer(&mut blocs)

@@ -4,8 +4,9 @@ use super::layer::{Gradient, Layer, backpropagate};
 use super::{Activation, Loss, wanted::Wanted};
 use crate::error::{check_parts, check_width};
 use crate::matrix::{columns, runs};
-use crate::{Error, Labels, Points, Result, threads};
+use crate::{Error, Labels, Points, Result};
 use nalgebra::DVector;
+use search::Threads;
 use serde::{Deserialize, Serialize};
 
 /// Rows are taken this many at a time, so that memory does not grow with their number.
@@ -75,13 +76,16 @@ impl Layers {
         read: impl Fn(&[f64]) -> T + Sync,
     ) -> Result<Vec<T>> {
         check_width(points, self.inputs())?;
-        let runs = runs(points.rows(), RUN);
-        let answers = threads::map(runs.len(), RUN * self.count(), |run| {
-            let input = columns(points, runs[run].clone());
+        let answers = self.threads(points).map(runs(points.rows(), RUN), |run| {
+            let input = columns(points, run);
             let output = self.0[..depth].iter().fold(input, |input, layer| layer.forward(&input));
             output.as_slice().chunks(output.nrows()).map(&read).collect::<Vec<T>>()
         });
         Ok(answers.into_iter().flatten().collect())
+    }
+
+    fn threads(&self, points: &Points) -> Threads {
+        Threads::for_work(points.rows() * (50 + self.count() / 4))
     }
 
     /// How many weights and biases there are.
@@ -118,8 +122,7 @@ impl Layers {
         };
         let (mut total, mut gradients) = of_run(&runs[0]);
         for runs in runs[1..].chunks(16) {
-            for (loss, more) in threads::map(runs.len(), RUN * self.count(), |at| of_run(&runs[at]))
-            {
+            for (loss, more) in self.threads(points).map(runs, of_run) {
                 total += loss;
                 gradients.iter_mut().zip(&more).for_each(|(gradient, more)| gradient.add(more));
             }

@@ -2,10 +2,9 @@
 
 use super::layer::{Layer, backpropagate};
 use super::{Layers, Network, Precision, wanted::Wanted};
-use crate::{
-    Descent, Error, Number, Points, Random, Result, descent::Memory, matrix::columns, threads,
-};
+use crate::{Descent, Error, Number, Points, Random, Result, descent::Memory, matrix::columns};
 use nalgebra::DMatrix;
+use search::Threads;
 
 /// What one pass over the rows did.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -102,8 +101,8 @@ impl<T: Number> Trainer<T> {
             return None;
         }
         self.epochs += 1;
-        let cost = self.layers.iter().map(|layer| 4 * layer.weights.len()).sum();
-        Some(threads::among(cost, || self.epoch()).inspect_err(|_| self.settings.epochs = 0))
+        let work = self.layers.iter().map(|layer| layer.weights.len()).sum();
+        Some(Threads::stay_awake(work, || self.epoch()).inspect_err(|_| self.settings.epochs = 0))
     }
 
     fn epoch(&mut self) -> Result<Epoch> {

@@ -83,8 +83,8 @@ pub(crate) fn divide(
     rows: &[usize],
     threads: Threads,
 ) -> Vec<Vec<Cell>> {
-    let piece = rows.len().div_ceil(4 * threads.count());
-    let pieces = threads.map(rows.chunks(piece), |rows| members(sketcher, clusters, rows));
+    let pieces = rows.chunks(threads.piece(rows.len()));
+    let pieces = threads.map(pieces, |rows| members(sketcher, clusters, rows));
     // A megabyte of codes, or up to eight if it takes that to repay rounding each query again.
     let fit = |codes: usize| codes / sketcher.width();
     let most = fit(1 << 19).max(fit(1 << 22).min(512)).clamp(TILE_ROWS, 4096);

@@ -6,10 +6,10 @@ use crate::options::{size, zeros};
 use crate::source::Source;
 use crate::table::Heading;
 use crate::text::{Declared, Layout, Position, push_cell};
-use crate::threads;
 use crate::{Error, Result, Table};
 use bytemuck::Pod;
 use prelude::Values;
+use search::Threads;
 
 pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
 
@@ -203,7 +203,7 @@ impl Npy {
         let (runs, mut turned) =
             (self.header.fortran_runs(), zeros(&self.source.name, values.len())?);
         let blocks = turned.chunks_mut(64 * width).enumerate();
-        threads::map(blocks, values.len(), &|(index, block): (usize, &mut [T])| {
+        Threads::for_work(2 * values.len()).map(blocks, |(index, block): (usize, &mut [T])| {
             for (column, run) in runs.iter().enumerate() {
                 let from = &values[run * rows + 64 * index..];
                 block

@@ -7,10 +7,9 @@ use crate::error::{counted, listed, quoted};
 use crate::options::zeros;
 use crate::table::{Body, Heading};
 use crate::text::{Declared, Layout, Position, push_cell};
-use crate::threads;
 use crate::{Decimal, Error, Limits, Result, Table, number};
-use prelude::search::{self, with_values};
 use prelude::{ColumnScale, Metric, Points, Values};
+use search::{self, Threads, with_values};
 use std::borrow::Cow;
 
 /// One column of a table, ready to be written into points.
@@ -152,7 +151,7 @@ impl Recipe {
             }
         };
         let mut all = zeros(table.name(), count * width)?;
-        threads::map(all.chunks_mut(step * width).enumerate(), count * width, &fill_block);
+        Threads::for_work(4 * all.len()).map(all.chunks_mut(step * width).enumerate(), fill_block);
         Ok(all)
     }
 

@@ -5,9 +5,9 @@ mod apply;
 mod matching;
 
 use crate::error::quoted;
-use crate::threads;
 use crate::{Dataset, Error, Options, Result, Table};
 use prelude::{ColumnScale, Metric, Scaling};
+use search::Threads;
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 
@@ -83,9 +83,8 @@ impl Recipe {
         if rows.is_empty() {
             return Err(Error::at(table.name(), "there are no rows to learn from."));
         }
-        let (columns, cells) =
-            (data.features().iter().copied(), rows.len() * data.features().len());
-        let features = threads::map(columns, cells, &|position| Feature {
+        let threads = Threads::for_work(10 * rows.len() * data.features().len());
+        let features = threads.map(data.features().iter().copied(), |position| Feature {
             name: table.names()[position].clone(),
             position,
             coding: match table.is_numeric(position) {

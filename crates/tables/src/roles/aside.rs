@@ -5,9 +5,9 @@ use super::SetAside;
 use crate::error::quoted;
 use crate::number::is_number;
 use crate::summary::{all_whole, distinct, is_count};
-use crate::threads;
 use crate::words::name_words;
 use crate::{Kind, Table};
+use search::Threads;
 
 /// Past this many, categories are set aside: each one costs every row a coordinate.
 const MOST_CATEGORIES: usize = 256;
@@ -38,9 +38,8 @@ pub(super) fn take(table: &Table, features: &mut Vec<usize>) -> Vec<SetAside> {
         return Vec::new();
     }
     table.expect_categories((0..table.width()).filter(|&column| !table.is_numeric(column)));
-    let cells = table.rows() * features.len();
-    let mut reasons =
-        threads::map(features.iter().copied(), cells, &|column| reason(table, column));
+    let threads = Threads::for_work(4 * table.rows() * features.len());
+    let mut reasons = threads.map(features.iter(), |&column| reason(table, column));
     // A guess gives way if nothing else is left: `x` from 1 to 30 is then the feature.
     if reasons.iter().all(Option::is_some) {
         reasons.iter_mut().for_each(|reason| *reason = reason.take().filter(|it| it.is_sure));

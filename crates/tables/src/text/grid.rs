@@ -5,7 +5,7 @@ use super::{Dialect, Layout, Record};
 use crate::Decimal;
 use crate::categories::{Categories, Spellings};
 use crate::table::Heading;
-use crate::threads;
+use search::Threads;
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
@@ -188,7 +188,8 @@ impl Grid {
         }
         wanted.sort_unstable();
         wanted.dedup();
-        let step = threads::block_rows(self.rows(), self.columns.len());
+        let threads = Threads::for_work(10 * self.rows() * self.columns.len());
+        let step = threads.piece(self.rows());
         let read_block = |start: usize| {
             let mut block: Vec<Spellings> = wanted.iter().map(|_| Spellings::default()).collect();
             for row in start..self.rows().min(start + step) {
@@ -197,9 +198,8 @@ impl Grid {
             }
             block
         };
-        let cells = self.rows() * self.columns.len();
-        let blocks = threads::map((0..self.rows()).step_by(step), cells, &read_block);
-        threads::map(wanted.iter().copied().enumerate(), cells, &|(index, column)| {
+        let blocks = threads.map((0..self.rows()).step_by(step), read_block);
+        threads.map(wanted.iter().copied().enumerate(), |(index, column)| {
             let parts: Vec<&Spellings> = blocks.iter().map(|block| &block[index]).collect();
             let declared = self.declared(column) == Some(Declared::Nominal);
             // If another thread was first, it found the same.

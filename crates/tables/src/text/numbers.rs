@@ -4,10 +4,10 @@ use super::{Layout, Record};
 use crate::error::counted;
 use crate::number::{self, Number};
 use crate::options::zeros;
-use crate::threads;
 use crate::words::{is_gap, trimmed};
 use crate::{Decimal, Error, Result};
 use prelude::Points;
+use search::Threads;
 
 /// Cells of one sort: how many, and the row of the first.
 #[derive(Debug, Clone, Copy, Default)]
@@ -156,7 +156,8 @@ pub(super) fn read(
     let mut columns = columns.collect::<Result<Vec<_>>>()?;
 
     // Each block of rows gets its own stretch of every column, so nothing is copied afterwards.
-    let step = threads::block_rows(rows, width);
+    let threads = Threads::for_work(10 * rows * width);
+    let step = threads.piece(rows);
     let mut blocks: Vec<Vec<&mut [f64]>> = records.chunks(step).map(|_| Vec::new()).collect();
     for column in &mut columns {
         blocks.iter_mut().zip(column.chunks_mut(step)).for_each(|(block, part)| block.push(part));
@@ -170,8 +171,7 @@ pub(super) fn read(
         }
         Ok(tallies)
     };
-    let blocks: Vec<Result<_>> =
-        threads::map(blocks.into_iter().enumerate(), rows * width, &read_block);
+    let blocks: Vec<Result<_>> = threads.map(blocks.into_iter().enumerate(), read_block);
 
     let mut tallies = vec![Tally::default(); width];
     for block in blocks {
