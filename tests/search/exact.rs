@@ -16,6 +16,10 @@ fn check(case: &str, points: &Points, metric: Metric, ask: Ask, checked: usize) 
     let expected: Vec<Vec<Neighbour>> = (0..asked.rows()).step_by(every).map(answer).collect();
     for (level, method) in Level::all().flat_map(|level| METHODS.map(|method| (level, method))) {
         let index = Index::new(points.clone(), metric, method).unwrap().with_level(level);
+        if method == Method::Scan {
+            // A few queries would not earn the scan its build.
+            (0..4).for_each(|_| index.prepare(ask.k).unwrap());
+        }
         let mut query = 0;
         for batch in index.batches(ask).unwrap() {
             for list in batch.iter() {

@@ -1,9 +1,11 @@
 //! Running many queries: in blocks on all cores, and in batches that bound the memory.
 
 use crate::best::Best;
+use crate::neighbours::Slot;
 use crate::searcher::Searcher;
 use crate::threads::Threads;
-use crate::{Ask, Keep, Neighbour, Neighbours, Points};
+use crate::{Ask, Keep, Neighbours, Points};
+use std::collections::BTreeMap;
 
 /// About how many neighbours a batch holds, at 16 bytes each.
 const BATCH: usize = 1 << 20;
@@ -26,26 +28,11 @@ pub struct Batches<'a> {
     start: usize,
 }
 
-/// The lists of some queries, left in the blocks that found them.
 #[derive(Debug, Default)]
 struct Answers {
-    blocks: Vec<Neighbours>,
-    slots: Vec<Slot>,
-}
-
-#[derive(Debug, Clone, Copy, Default)]
-struct Slot {
-    block: u32,
-    list: u32,
-    /// The most that the whole list can hold, if this one lacks some ties; else 0.
-    overflow: usize,
-}
-
-impl Answers {
-    fn of(&self, query: usize) -> &[Neighbour] {
-        let Slot { block, list, .. } = self.slots[query];
-        self.blocks[block as usize].of(list as usize)
-    }
+    lists: Neighbours,
+    /// For each query whose list lacks some ties, the most that the whole list can hold.
+    overflows: BTreeMap<usize, usize>,
 }
 
 impl<'a> Batches<'a> {
@@ -64,37 +51,76 @@ impl<'a> Batches<'a> {
         // Equal blocks, and as many for one thread as for another.
         let blocks = rows.len().div_ceil(searcher.block()).next_multiple_of(threads.count());
         let size = rows.len().div_ceil(blocks);
+        let order = self.order(rows, size);
 
-        let places = threads.map(rows.chunks(size), |rows| searcher.places(queries, rows)).concat();
-        let place = |at: usize| u64::from(places.get(at).copied().unwrap_or(0));
-        let mut order: Vec<u64> = (0..rows.len()).map(|at| place(at) << 32 | at as u64).collect();
-        order.sort_unstable();
-        let order: Vec<usize> = order.into_iter().map(|key| key as u32 as usize).collect();
-
-        let found = threads.map(order.chunks(size), |block| {
-            let rows: Vec<usize> = block.iter().map(|&at| rows[at]).collect();
-            let start = |&row: &usize| {
-                let mut best = Best::new(ask.k, ask.keep).with_room(room);
-                best.restart(ask.queries.is_none().then_some(row));
-                best
-            };
-            let mut best: Vec<Best> = rows.iter().map(start).collect();
-            searcher.search(queries, &rows, &mut best);
-            let total = best.iter_mut().map(|best| best.finish().len()).sum();
-            let mut lists = Neighbours::with_capacity(rows.len(), total);
-            best.iter().for_each(|best| lists.push(best.list()));
-            (lists, best.iter().map(|best| best.overflow().unwrap_or(0)).collect::<Vec<_>>())
+        // A piece is several blocks if there are many, so that its buffers are used again.
+        let piece = size * (blocks / (8 * threads.count())).max(1);
+        let found = threads.map(order.chunks(piece).enumerate(), |(number, piece)| {
+            let mut best = vec![Best::new(ask.k, ask.keep).with_room(room); size];
+            let mut lists = Vec::with_capacity(piece.len() * ask.k);
+            let (mut slots, mut overflows) = (Vec::with_capacity(piece.len()), Vec::new());
+            for block in piece.chunks(size) {
+                let rows: Vec<usize> = block.iter().map(|&at| rows[at as usize]).collect();
+                for (best, &row) in best.iter_mut().zip(&rows) {
+                    best.restart(ask.queries.is_none().then_some(row));
+                }
+                searcher.search(queries, &rows, &mut best[..rows.len()]);
+                for (best, &at) in best.iter_mut().zip(block) {
+                    slots.push(Slot::after(&mut lists, number, best.finish()));
+                    overflows.extend(best.overflow().map(|most| (at as usize, most)));
+                }
+            }
+            (lists, slots, overflows)
         });
 
-        let mut answers = Answers { blocks: Vec::new(), slots: vec![Slot::default(); rows.len()] };
-        for (block, (lists, overflows)) in found.into_iter().enumerate() {
-            for (list, overflow) in overflows.into_iter().enumerate() {
-                let slot = Slot { block: block as u32, list: list as u32, overflow };
-                answers.slots[order[block * size + list]] = slot;
-            }
-            answers.blocks.push(lists);
+        let mut answers = Answers::default();
+        answers.lists.slots = vec![Slot::default(); rows.len()];
+        for ((lists, slots, overflows), piece) in found.into_iter().zip(order.chunks(piece)) {
+            piece.iter().zip(slots).for_each(|(&at, slot)| answers.lists.slots[at as usize] = slot);
+            answers.lists.blocks.push(lists);
+            answers.overflows.extend(overflows);
         }
         answers
+    }
+
+    /// The positions in `rows`, with those of queries that lie near each other together.
+    fn order(&self, rows: &[usize], size: usize) -> Vec<u32> {
+        let places = |rows| self.searcher.places(self.queries, rows);
+        let (first, rest) = rows.split_at(1);
+        let first = places(first);
+        if first.is_empty() {
+            return (0..rows.len() as u32).collect();
+        }
+        let places = [first, self.threads.map(rest.chunks(size), places).concat()].concat();
+        // Places are small numbers, so counting sorts them.
+        let mut starts = vec![0; places.iter().max().map_or(0, |&last| last as usize + 2)];
+        places.iter().for_each(|&place| starts[place as usize + 1] += 1);
+        (1..starts.len()).for_each(|place| starts[place] += starts[place - 1]);
+        let mut order = vec![0; rows.len()];
+        for (at, place) in (0..).zip(places) {
+            order[starts[place as usize]] = at;
+            starts[place as usize] += 1;
+        }
+        order
+    }
+
+    /// The next queries of a run that had too many ties, as far as their whole lists fit a batch.
+    fn with_every_tie(&self) -> Neighbours {
+        let Answers { lists, overflows } = &self.run;
+        let first = self.next - self.start;
+        let (mut end, mut total) = (first, 0);
+        while end < lists.queries() && total < BATCH {
+            total += overflows.get(&end).copied().unwrap_or(lists.of(end).len());
+            end += 1;
+        }
+        let again: Vec<usize> =
+            overflows.range(first..end).map(|(at, _)| self.start + at).collect();
+        let whole = (!again.is_empty()).then(|| self.answer(&again, usize::MAX).lists);
+        let mut whole = whole.iter().flat_map(Neighbours::iter);
+        Neighbours::from_lists((first..end).filter_map(|query| match overflows.get(&query) {
+            Some(_) => whole.next(),
+            None => Some(lists.of(query)),
+        }))
     }
 }
 
@@ -107,7 +133,7 @@ impl Iterator for Batches<'_> {
         if left == 0 {
             return None;
         }
-        if self.next == self.start + self.run.slots.len() {
+        if self.next >= self.start + self.run.lists.queries() {
             let least_room = if keep == Keep::Ties { 16 } else { 0 };
             let most = (BATCH / (k + least_room)).clamp(self.threads.count(), BATCH / 8);
             let count = left.div_ceil(left.div_ceil(most));
@@ -115,26 +141,11 @@ impl Iterator for Batches<'_> {
             (self.run, self.start) = (Answers::default(), self.next);
             self.run = self.answer(&rows, BATCH / count);
         }
-
-        let first = self.next - self.start;
-        let (mut end, mut total, mut again) = (first, 0, Vec::new());
-        while end < self.run.slots.len() && total < BATCH {
-            let overflow = self.run.slots[end].overflow;
-            total += overflow.max(self.run.of(end).len());
-            again.extend((overflow > 0).then_some(self.start + end));
-            end += 1;
-        }
-        let whole =
-            if again.is_empty() { Answers::default() } else { self.answer(&again, usize::MAX) };
-
-        let mut batch = Neighbours::with_capacity(end - first, total);
-        let mut taken = 0;
-        for query in first..end {
-            let overflowed = self.run.slots[query].overflow > 0;
-            batch.push(if overflowed { whole.of(taken) } else { self.run.of(query) });
-            taken += usize::from(overflowed);
-        }
-        self.next = self.start + end;
+        let batch = match self.run.overflows.is_empty() {
+            true => std::mem::take(&mut self.run.lists),
+            false => self.with_every_tie(),
+        };
+        self.next += batch.queries();
         Some(batch)
     }
 }

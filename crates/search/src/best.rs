@@ -178,11 +178,6 @@ impl Best {
         &self.kept
     }
 
-    /// The finished answer.
-    pub fn list(&self) -> &[Neighbour] {
-        &self.kept
-    }
-
     /// If the finished answer lacks ties for want of room, a length that the whole cannot exceed.
     pub fn overflow(&self) -> Option<usize> {
         (self.dropped > 0 && self.nearest_dropped <= self.radius())

@@ -1,6 +1,7 @@
 //! Finding equal rows, so that a heap of them can be searched as one point.
 
-use crate::kernels::prefetch;
+use crate::best::Best;
+use crate::kernels::{prefer_large_pages, prefetch};
 use crate::threads::Threads;
 use crate::{Level, Points, with_values};
 
@@ -20,7 +21,7 @@ impl Copies {
     pub(crate) fn find_with(points: &Points, threads: Threads) -> Self {
         // Each row's entry holds its hash until its group is known.
         let (rows, width) = (points.rows(), points.width());
-        let mut group_of = vec![0; rows];
+        let mut group_of = prefer_large_pages(vec![0; rows]);
         let piece = threads.piece(rows);
         threads.map(group_of.chunks_mut(piece).enumerate(), |(at, hashes)| {
             hash_rows(points, at * piece, hashes);
@@ -66,8 +67,8 @@ impl Copies {
         &self.first_rows
     }
 
-    /// The first rows, and for each row the next of its group, or 0. With no copies that is empty.
-    pub(crate) fn into_chains(self) -> (Vec<usize>, Vec<u32>) {
+    /// The first rows, and the way from each to the rest of its group.
+    pub(crate) fn into_chains(self) -> (Vec<usize>, Chains) {
         let mut next = Vec::new();
         if self.first_rows.len() < self.group_of.len() {
             let mut later = vec![0; self.first_rows.len()];
@@ -76,7 +77,23 @@ impl Copies {
                 next[row] = std::mem::replace(&mut later[group], row as u32);
             }
         }
-        (self.first_rows, next)
+        (self.first_rows, Chains(next))
+    }
+}
+
+/// For each row, the next that equals it, or 0. Empty if no two are equal.
+#[derive(Debug)]
+pub(crate) struct Chains(Vec<u32>);
+
+impl Chains {
+    /// Offers a row, and then as many of its copies as are wanted.
+    #[inline]
+    pub fn offer(&self, best: &mut Best, mut row: usize, distance: f64) {
+        while best.offer(row, distance)
+            && let Some(&next @ 1..) = self.0.get(row)
+        {
+            row = next as usize;
+        }
     }
 }
 

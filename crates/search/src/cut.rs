@@ -27,6 +27,9 @@ pub(crate) fn cut<L: Lanes>(
         }
     }
     let (least, most) = (lanes.least(least), -lanes.least(lanes.doubles([0.0; 8]) - most));
+    if *wanted.start() == 1 {
+        return (least, count_up_to(lanes, padded, least));
+    }
     // Guess as if the values were spread evenly between two ends, count, and move an end. A count
     // has no branch to mispredict, so a few of them cost far less than one selection.
     let (mut low, mut high) = ((least, 0.0), (most, len as i64 as f64));

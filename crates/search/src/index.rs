@@ -1,7 +1,7 @@
 //! The one way in: check the question, then hand it to an index.
 
 use crate::approximate::{Approximate, Kind};
-use crate::auto::Auto;
+use crate::auto::{Auto, Job};
 use crate::best::Best;
 use crate::scan::Scan;
 use crate::searcher::{Searcher, Space};
@@ -126,20 +126,17 @@ impl Index {
     /// The `k` nearest rows to one query. Starts no thread.
     pub fn search_one(&self, query: &[f64], k: usize) -> Result<Vec<Neighbour>> {
         let queries = Points::from_rows(&[query])?;
-        self.check(Ask { queries: Some(&queries), k, keep: Keep::K })?;
+        let ask = Ask { queries: Some(&queries), k, keep: Keep::K };
+        self.check(ask)?;
         let mut best = [Best::new(k, Keep::K)];
-        self.searcher(1, k, Threads::One).search(&queries, &[0], &mut best);
+        self.searcher(ask, Threads::One).search(&queries, &[0], &mut best);
         Ok(best[0].finish().to_vec())
     }
 
     /// The `k` nearest rows to each query, on all cores.
     pub fn search(&self, queries: &Points, k: usize) -> Result<Neighbours> {
-        let mut batches = self.batches(Ask { queries: Some(queries), k, keep: Keep::K })?;
-        let mut all = batches.next().unwrap_or_default();
-        for batch in batches {
-            batch.iter().for_each(|list| all.push(list));
-        }
-        Ok(all)
+        let batches = self.batches(Ask { queries: Some(queries), k, keep: Keep::K })?;
+        Ok(batches.reduce(Neighbours::append).unwrap_or_default())
     }
 
     /// The answers in the queries' order, a batch at a time, so that memory stays bounded.
@@ -149,10 +146,10 @@ impl Index {
         let work = self.points().rows() * (1 + queries.width() / 32) + 40 * ask.k + 200;
         // The first query is left out, so that a single one never starts the pool.
         let threads = Threads::for_work((queries.rows() - 1).saturating_mul(work));
-        Ok(Batches::new(self.searcher(queries.rows(), ask.k, threads), queries, ask, threads))
+        Ok(Batches::new(self.searcher(ask, threads), queries, ask, threads))
     }
 
-    pub(crate) fn searcher(&self, queries: usize, k: usize, threads: Threads) -> &dyn Searcher {
+    pub(crate) fn searcher(&self, ask: Ask, threads: Threads) -> &dyn Searcher {
         let (space, is_auto) = (|| self.space.clone(), self.method != Method::Scan);
         let tree = |shape| {
             threads.once(&self.built, |threads| Box::new(Tree::build(space(), shape, threads)))
@@ -171,9 +168,13 @@ impl Index {
             Method::Approximate { recall, seed } if !self.must_be_exact() => {
                 approximate(Kind::Lists, recall, seed)
             }
-            _ => return self.auto.searcher(queries, k, is_auto, threads),
+            _ => {
+                let queries = ask.queries.unwrap_or(self.points()).rows();
+                let needs = ask.k + usize::from(ask.queries.is_none());
+                return self.auto.searcher(Job { queries, needs, threads }, is_auto);
+            }
         };
-        built.prepare(k, threads);
+        built.prepare(ask.k, threads);
         built.as_ref()
     }
 

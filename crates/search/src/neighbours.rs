@@ -37,22 +37,32 @@ pub enum Keep {
 }
 
 /// A list of neighbours, nearest first, for each query of a run.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default)]
 pub struct Neighbours {
-    found: Vec<Neighbour>,
-    ends: Vec<usize>,
+    /// The lists stay where the threads wrote them, which is in no set order.
+    pub(crate) blocks: Vec<Vec<Neighbour>>,
+    pub(crate) slots: Vec<Slot>,
+}
+
+/// Where one query's list is.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Slot {
+    pub block: u32,
+    pub start: u32,
+    pub len: u32,
 }
 
 impl Neighbours {
     /// The number of queries answered.
     pub fn queries(&self) -> usize {
-        self.ends.len()
+        self.slots.len()
     }
 
     /// The neighbours of one query of this run, counted from the run's first.
+    #[inline]
     pub fn of(&self, query: usize) -> &[Neighbour] {
-        let start = if query == 0 { 0 } else { self.ends[query - 1] };
-        &self.found[start..self.ends[query]]
+        let Slot { block, start, len } = self.slots[query];
+        &self.blocks[block as usize][start as usize..][..len as usize]
     }
 
     /// Each query's list in turn.
@@ -60,12 +70,34 @@ impl Neighbours {
         (0..self.queries()).map(|query| self.of(query))
     }
 
-    pub(crate) fn with_capacity(queries: usize, neighbours: usize) -> Self {
-        Self { found: Vec::with_capacity(neighbours), ends: Vec::with_capacity(queries) }
+    /// Copies some lists.
+    pub(crate) fn from_lists<'a>(lists: impl Iterator<Item = &'a [Neighbour]>) -> Self {
+        let mut block = Vec::new();
+        let slots = lists.map(|list| Slot::after(&mut block, 0, list)).collect();
+        Self { blocks: vec![block], slots }
     }
 
-    pub(crate) fn push(&mut self, list: &[Neighbour]) {
-        self.found.extend_from_slice(list);
-        self.ends.push(self.found.len());
+    /// Puts the queries of a later run after these.
+    pub(crate) fn append(mut self, later: Self) -> Self {
+        let before = self.blocks.len() as u32;
+        self.slots.extend(later.slots.iter().map(|&it| Slot { block: before + it.block, ..it }));
+        self.blocks.extend(later.blocks);
+        self
+    }
+}
+
+impl PartialEq for Neighbours {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
+    }
+}
+
+impl Slot {
+    /// Adds a list to the block that has this `number`, and says where it went.
+    #[inline]
+    pub fn after(block: &mut Vec<Neighbour>, number: usize, list: &[Neighbour]) -> Self {
+        let slot = Self { block: number as u32, start: block.len() as u32, len: list.len() as u32 };
+        block.extend_from_slice(list);
+        slot
     }
 }

@@ -180,7 +180,8 @@ impl Points {
         let width = self.width;
         let values = with_values!(self.values(), all => {
             let mut chosen = Vec::with_capacity(rows.len() * width);
-            for &row in rows {
+            for (at, &row) in rows.iter().enumerate() {
+                rows.get(at + 16).inspect(|&&later| self.prefetch(later));
                 chosen.extend_from_slice(&all[row * width..][..width]);
             }
             Values::from(chosen)

@@ -78,7 +78,7 @@ pub(crate) trait Searcher: Debug + Send + Sync {
     /// Gets ready to search for `k` neighbours. It is called before any such search.
     fn prepare(&self, _k: usize, _threads: Threads) {}
 
-    /// A number for each of these queries, such that queries near each other get near numbers and
+    /// A small number for each of these queries, such that queries near each other get near numbers and
     /// can be searched together. With none, the queries stay in their order.
     fn places(&self, _queries: &Points, _rows: &[usize]) -> Vec<u32> {
         Vec::new()

@@ -111,9 +111,10 @@ impl Index {
         k: usize,
         mut each: impl FnMut(Visit),
     ) -> Result<&dyn Searcher> {
-        self.check(Ask { queries: Some(queries), k, keep: Keep::K })?;
+        let ask = Ask { queries: Some(queries), k, keep: Keep::K };
+        self.check(ask)?;
         let threads = Threads::for_work(self.points().rows() * 200);
-        let searcher = self.searcher(queries.rows(), k, threads);
+        let searcher = self.searcher(ask, threads);
         for query in queries.iter() {
             let every_row =
                 || Visit { measured: (0..self.points().rows()).collect(), ..Visit::default() };

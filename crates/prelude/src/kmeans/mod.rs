@@ -8,7 +8,7 @@ pub use training::{HalfStep, KMeansTraining};
 
 use crate::error::check_count;
 use crate::{Method, Metric, Points, Random, Result};
-use search::Index;
+use search::{Index, Threads};
 use serde::{Deserialize, Serialize};
 
 /// Settings for k-means.
@@ -59,6 +59,7 @@ impl KMeans {
             }
             training.finish()
         };
+        let run = |start| Threads::stay_awake(points.rows(), || run(start));
         let mut best = run(0)?;
         for start in 1..self.starts() {
             let clusters = run(start)?;

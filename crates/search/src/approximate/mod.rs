@@ -8,6 +8,7 @@ mod hashes;
 mod lists;
 
 use crate::best::Best;
+use crate::copies::Chains;
 use crate::searcher::{Searcher, Space};
 use crate::threads::Threads;
 use crate::work::{Outline, Visit};
@@ -62,9 +63,9 @@ pub(crate) struct Approximate {
     kind: Kind,
     recall: f64,
     seed: u64,
-    /// The first of each set of equal rows, and for each row the next that equals it, or 0.
+    /// The first of each set of equal rows.
     distinct: Vec<usize>,
-    next_copy: Vec<u32>,
+    copies: Chains,
     screen: OnceLock<Box<dyn Screen>>,
     tuned: Mutex<Tuned>,
 }
@@ -78,9 +79,9 @@ struct Tuned {
 
 impl Approximate {
     pub fn new(space: Space, kind: Kind, recall: f64, seed: u64, threads: Threads) -> Self {
-        let (distinct, next_copy) = Copies::find_with(&space.points, threads).into_chains();
+        let (distinct, copies) = Copies::find_with(&space.points, threads).into_chains();
         let (screen, tuned) = Default::default();
-        Self { space, kind, recall, seed, distinct, next_copy, screen, tuned }
+        Self { space, kind, recall, seed, distinct, copies, screen, tuned }
     }
 
     fn tuned(&self) -> MutexGuard<'_, Tuned> {
@@ -114,14 +115,9 @@ impl Approximate {
             for ((&query, best), shortlist) in rows.iter().zip(best).zip(shortlists) {
                 shortlist.iter().take(3).for_each(|&row| self.space.points.prefetch(row));
                 let query = self.space.widen(queries, query, &mut spare);
-                for (at, mut row) in shortlist.iter().copied().enumerate() {
+                for (at, row) in shortlist.iter().copied().enumerate() {
                     shortlist.get(at + 3).inspect(|&&row| self.space.points.prefetch(row));
-                    let distance = self.space.distance(query, row);
-                    while best.offer(row, distance)
-                        && self.next_copy.get(row).is_some_and(|&next| next > 0)
-                    {
-                        row = self.next_copy[row] as usize;
-                    }
+                    self.copies.offer(best, row, self.space.distance(query, row));
                 }
                 if let Some(visit) = &mut visit {
                     visit.measured = shortlist;

@@ -6,17 +6,17 @@
 //! all rivals (Hamerly's method); wide rows, which cost more to read, one for each rival (Elkan's)
 //! or for each group of rivals.
 
-mod narrow;
 mod rivals;
 mod sums;
 mod wide;
 
 use crate::metric::ROUNDING;
+use crate::race::Frame;
 use crate::scan::codes::Scratch;
 use crate::searcher::distance;
 use crate::threads::Threads;
-use crate::{Error, Level, Metric, Points, Result, with_values};
-use rivals::{Frame, Rivals};
+use crate::{Error, Level, Metric, Points, Result, prefer_large_pages, with_values};
+use rivals::{Rivals, is_narrow};
 use std::mem::take;
 use sums::Sums;
 
@@ -178,7 +178,7 @@ impl Assigner {
     /// Panics if they are fewer, or of another width, than those last assigned to.
     pub fn distances(&self, centres: &Points) -> Vec<f64> {
         assert_eq!(centres.width(), self.points.width(), "the centres' width");
-        let mut distances = vec![0.0; self.nearest.len()];
+        let mut distances = prefer_large_pages(vec![0.0; self.nearest.len()]);
         self.measure(&mut distances, &flat(centres), true);
         distances
     }
@@ -212,10 +212,11 @@ impl Assigner {
         let (rows, width) = (self.points.rows(), self.points.width());
         // The leads take at most a third as much memory as the rows.
         let most = 1 << (self.points.bytes() / rows / 12).max(1).ilog2();
-        let groups = if narrow::is_narrow(width, k) { 1 } else { k.min(most) };
-        (self.nearest, self.sizes, self.sums) = (vec![0; rows], vec![0; k], None);
+        let groups = if is_narrow(width, k) { 1 } else { k.min(most) };
+        (self.sizes, self.sums) = (vec![0; k], None);
         (self.travelled, self.group_travelled) = (vec![0.0; k], vec![0.0; groups]);
-        self.leads = vec![0.0; rows * groups];
+        self.nearest = prefer_large_pages(vec![0; rows]);
+        self.leads = prefer_large_pages(vec![0.0; rows * groups]);
     }
 
     /// Adds up the steps from the last centres to these. Centre `c` is in group `c % groups`.

@@ -1,34 +1,20 @@
 //! Finding the rows whose lead has run out, and measuring them against every centre.
 
-use super::narrow::is_narrow;
 use super::{Assigner, Move};
-use crate::kernels::lanes::with_lanes;
+use crate::race::{Frame, Outcome, Race};
 use crate::scan::codes::{Codes, Scratch};
 use crate::searcher::distance;
 use crate::{Level, Metric, Points, with_values};
 
-/// An origin and a unit in which most rows are of a size that f32 holds well.
-#[derive(Debug, Clone)]
-pub(super) struct Frame {
-    pub origin: Vec<f64>,
-    /// Lengths are multiplied by this.
-    pub scale: f64,
+/// Whether a race beats the integer kernels, which take a while for each row.
+pub(super) fn is_narrow(width: usize, k: usize) -> bool {
+    k < Race::MOST_RIVALS && width <= 48
 }
 
-impl Frame {
-    /// Takes medians over a few rows, so that outliers do not matter.
-    pub fn around(points: &Points) -> Self {
-        let sample: Vec<_> = (0..15).map(|at| points.row(at * points.rows() / 15)).collect();
-        let median = |mut values: Vec<f64>| {
-            values.sort_unstable_by(f64::total_cmp);
-            values.get(values.len() / 2).copied().unwrap_or(1.0)
-        };
-        let column = |column: usize| median(sample.iter().map(|row| row[column]).collect());
-        let origin: Vec<f64> = (0..points.width()).map(column).collect();
-        let gaps = sample.iter().map(|row| Metric::Chebyshev.distance(&origin, row));
-        let scale = median(gaps.filter(|&gap| gap > 0.0).collect()).max(1e-280).recip();
-        Self { origin, scale }
-    }
+/// The centres in the form that rows are measured against.
+enum Form {
+    Narrow(Race),
+    Wide(Codes),
 }
 
 /// One step's centres, ready to be measured against.
@@ -41,9 +27,7 @@ pub(super) struct Rivals<'a> {
     pub group_travelled: &'a [f64],
     /// Those two in f32, rounded up by more than adding them can round down.
     spent: [Vec<f32>; 2],
-    /// For narrow rows, the centres in the frame; for wide rows, their codes.
-    pub singles: Vec<f32>,
-    codes: Option<Codes>,
+    form: Form,
     /// Each centre's distance from the origin, and the centres that are too far out to have codes.
     pub gaps: &'a [f64],
     pub outlying: Vec<u32>,
@@ -55,22 +39,16 @@ impl<'a> Rivals<'a> {
             assigner;
         let level = *level;
         let up = |totals: &[f64]| totals.iter().map(|total| (total * 1.000_001) as f32).collect();
-        let (mut singles, mut codes) = (Vec::new(), None);
-        if is_narrow(points.width(), travelled.len()) {
-            let pairs = centres.iter().zip(frame.origin.iter().cycle());
-            singles.extend(pairs.map(|(value, origin)| ((value - origin) * frame.scale) as f32));
+        let form = if is_narrow(points.width(), travelled.len()) {
+            Form::Narrow(Race::new(level, frame.clone(), centres))
         } else {
-            let codes = codes.insert(Codes::new(
-                level,
-                Metric::Euclidean,
-                &frame.origin,
-                *radius,
-                travelled.len(),
-            ));
+            let mut codes =
+                Codes::new(level, Metric::Euclidean, &frame.origin, *radius, gaps.len());
             for (centre, gap) in centres.chunks(points.width()).zip(gaps) {
                 codes.push(if gap > radius { &frame.origin } else { centre });
             }
-        }
+            Form::Wide(codes)
+        };
         let outlying = (0..).zip(gaps).filter(|&(_, gap)| gap > radius).map(|(at, _)| at).collect();
         let spent = [up(travelled), up(group_travelled)];
         Self {
@@ -81,8 +59,7 @@ impl<'a> Rivals<'a> {
             travelled,
             group_travelled,
             spent,
-            singles,
-            codes,
+            form,
             gaps,
             outlying,
         }
@@ -97,9 +74,9 @@ impl<'a> Rivals<'a> {
         kept: &mut Option<Scratch>,
     ) -> Vec<Move> {
         let doubtful = self.doubtful(nearest, leads);
-        let mut winners = match &self.codes {
-            Some(codes) => self.wide(codes, start, &doubtful, leads, kept),
-            None => with_lanes!(self.level, lanes => self.narrow(lanes, start, &doubtful, leads)),
+        let mut winners = match &self.form {
+            Form::Narrow(race) => self.narrow(race, start, &doubtful, leads),
+            Form::Wide(codes) => self.wide(codes, start, &doubtful, leads, kept),
         };
         // The rows that moved are gathered at the front first, since which they are is a coin toss.
         let (mut rows, mut count) = (doubtful, 0);
@@ -110,6 +87,22 @@ impl<'a> Rivals<'a> {
         }
         let moved = |(&at, from): (&usize, usize)| Move { row: start + at, from, to: nearest[at] };
         rows[..count].iter().zip(winners).map(moved).collect()
+    }
+
+    /// The nearest centre to each of these rows, counted from `start`. Sets their leads.
+    fn narrow(&self, race: &Race, start: usize, rows: &[usize], leads: &mut [f32]) -> Vec<usize> {
+        // What the winner and all its rivals have travelled, rounded down.
+        let earned = |travelled: &f64| down(travelled + self.group_travelled[0]);
+        let earned: Vec<f32> = self.travelled.iter().map(earned).collect();
+        let settle = |(&row, (winner, lead)): (&usize, Outcome)| {
+            if lead > 0.0 {
+                leads[row] = (lead + earned[winner as usize]) * 0.999_999_8;
+                return winner as usize;
+            }
+            leads[row] = 0.0;
+            self.plain(start + row, 0..earned.len())
+        };
+        rows.iter().zip(race.run(self.points, start, rows)).map(settle).collect()
     }
 
     /// Which of these rows have no lead left over some group.

@@ -57,8 +57,13 @@ impl Panels {
     }
 
     /// The number of scores that each query gets: one for each row, and some padding.
-    pub fn stride(&self) -> usize {
+    pub fn padded(&self) -> usize {
         self.offsets.len()
+    }
+
+    /// How far apart the queries' scores start. A power of two would crowd one part of the cache.
+    pub fn stride(&self) -> usize {
+        self.padded() + PANEL
     }
 
     /// Scores each query, given as pairs and a shift below 32, against every row.

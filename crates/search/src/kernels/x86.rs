@@ -139,7 +139,7 @@ unsafe fn score<V: Vector, const WIDE: usize>(
     shifts: &[u32],
     scores: &mut [i32],
 ) {
-    for row in (0..panels.stride()).step_by(WIDE * V::LANES) {
+    for row in (0..panels.padded()).step_by(WIDE * V::LANES) {
         let mut query = 0;
         macro_rules! tiles {
             ($tall:expr) => {
@@ -148,8 +148,8 @@ unsafe fn score<V: Vector, const WIDE: usize>(
                     let scores = &mut scores[query * panels.stride() + row..];
                     let shifts = &shifts[query..];
                     let tile = Tile { panels, row, queries, shifts, scores };
-                    // SAFETY: that many queries are left, and the stride is a multiple of
-                    // `TILE_ROWS`, which the tile's width divides.
+                    // SAFETY: that many queries are left, and the rows are padded to a multiple
+                    // of `TILE_ROWS`, which the tile's width divides and the stride exceeds.
                     unsafe {
                         match metric {
                             Metric::Euclidean | Metric::Cosine => tile.run::<V, WIDE, $tall, DOT>(),

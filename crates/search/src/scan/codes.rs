@@ -142,11 +142,15 @@ impl Codes {
         scratch: &'a mut Scratch,
     ) -> impl Iterator<Item = Scores<'a>> + use<'a> {
         let (level, rows, stride) = (self.level, self.rows, self.panels.stride());
-        let Scratch { codes, shifts, gauges, scores, .. } = scratch;
-        scores.resize(scores.len().max(shifts.len() * stride), 0);
-        let scores = &mut scores[..shifts.len() * stride];
+        let (Scratch { codes, shifts, gauges, scores, .. }, padded) =
+            (scratch, self.panels.padded());
+        // A vector that straddles two cache lines takes twice as long to store.
+        scores.resize(scores.len().max(shifts.len() * stride + 16), 0);
+        let start = scores.as_ptr().align_offset(64).min(16);
+        let scores = &mut scores[start..][..shifts.len() * stride];
         self.panels.score(level, self.metric, codes, shifts, scores);
         scores.chunks_mut(stride).zip(gauges).map(move |(scores, &mut gauge)| {
+            let scores = &mut scores[..padded];
             scores[rows..].fill(Scores::GONE);
             Scores { level, gauge, scores }
         })

@@ -16,6 +16,8 @@ mod shortlist;
 pub(crate) mod sketch;
 
 use crate::best::Best;
+use crate::copies::Chains;
+use crate::race::{Frame, Race};
 use crate::searcher::{Searcher, Space};
 use crate::threads::Threads;
 use crate::{Copies, Metric, Points};
@@ -32,8 +34,9 @@ pub(crate) struct Scan {
     sketcher: Sketcher,
     clusters: Clusters,
     cells: Vec<Vec<Cell>>,
-    /// For each row, the next that equals it, or 0. Empty if no two are equal.
-    next_copy: Vec<u32>,
+    copies: Chains,
+    /// For a small table, its distinct rows, and a race among them for the one nearest.
+    race: Option<(Vec<usize>, Race)>,
 }
 
 /// One query's call on one cluster.
@@ -52,7 +55,7 @@ impl Scan {
 
     /// Prepares as much as this many `queries` for `k` neighbours are likely to repay.
     pub fn build(space: Space, queries: usize, k: usize, threads: Threads) -> Self {
-        let (rows, next_copy) = Copies::find_with(&space.points, threads).into_chains();
+        let (rows, copies) = Copies::find_with(&space.points, threads).into_chains();
         let mut sketcher = Sketcher { space, projection: None };
         if sketcher.metric() == Metric::Euclidean
             && (48..=1 << 14).contains(&sketcher.width())
@@ -62,22 +65,48 @@ impl Scan {
             sketcher.projection = Projection::choose(&sketcher, &rows, k);
         }
 
-        let learn = |size: usize| {
+        let learn = |fewer: usize| {
             let most = (1 << 21) / sketcher.width();
-            let count = (rows.len() / size).min(16 + queries / 32).min(most / 8).clamp(1, 512);
+            let count = Self::clusters_for(rows.len() / fewer, queries).min(most / 8).max(1);
             let sample = sketcher.sample(&rows, most.min(64 + 16 * count), 0);
             Clusters::learn(sketcher.space.level, sketcher.metric(), sample, count)
         };
         // Each visit to a cell has a fixed cost, so small clusters pay only if they rule rows out.
-        let mut clusters = learn(512);
+        let mut clusters = learn(1);
         if sketcher.projection.is_none()
             && clusters.count() > 1
             && !clusters.stand_apart(&sketcher.sample(&rows, GROUP, 1))
         {
-            clusters = learn(2048);
+            clusters = learn(4);
         }
         let cells = cells::divide(&sketcher, &clusters, &rows, threads);
-        Self { sketcher, clusters, cells, next_copy }
+        let Space { points, level, .. } = &sketcher.space;
+        let race = Self::races(&sketcher.space, rows.len()).then(|| {
+            let rivals: Vec<f64> = rows.iter().flat_map(|&row| points.row(row).to_vec()).collect();
+            (rows, Race::new(*level, Frame::around(points), &rivals))
+        });
+        Self { sketcher, clusters, cells, copies, race }
+    }
+
+    /// How many clusters this many `queries` will repay.
+    pub fn clusters_for(rows: usize, queries: usize) -> usize {
+        (rows / 512).min(16 + queries / 32).clamp(1, 512)
+    }
+
+    /// Whether this many distinct rows are so few that a [`Race`] finds the nearest soonest.
+    pub fn races(space: &Space, rows: usize) -> bool {
+        let width = space.points.width();
+        space.metric == Metric::Euclidean && width <= 48 && rows * (width + 3) <= 50_000
+    }
+
+    /// Whether these queries suit a race: enough to fill a vector, each needing one row.
+    pub fn would_race(queries: usize, needs: usize) -> bool {
+        queries >= 16 && needs == 1
+    }
+
+    /// The columns that are scored, which a projection makes fewer.
+    pub fn width(&self) -> usize {
+        self.sketcher.width()
     }
 
     /// Whether every cell's codes fit in the memory budget.
@@ -89,6 +118,9 @@ impl Scan {
     fn plan(&self, sketches: &Sketches, scratch: &mut Scratch) -> Vec<Visit> {
         let (count, queries) = (self.clusters.count(), sketches.slacks.len());
         let mut visits = vec![Visit { gap: 0.0, round: 0 }; count * queries];
+        if count == 1 && self.cells[0].len() <= 2 {
+            return visits;
+        }
         let mut gaps = vec![0.0; count];
         for start in (0..queries).step_by(GROUP) {
             let group = sketches.iter().skip(start).take(GROUP);
@@ -107,7 +139,7 @@ impl Scan {
     }
 
     /// Searches, and returns how many rows the queries scored in all, and in how many cells.
-    pub fn run(&self, queries: &Points, rows: &[usize], best: &mut [Best]) -> (usize, usize) {
+    pub fn run(&self, queries: &Points, rows: &[usize], best: Vec<&mut Best>) -> (usize, usize) {
         let (mut sketches, mut scratch, mut spare) =
             (Sketches::default(), Scratch::default(), Spare::default());
         self.sketcher.draw(queries, rows, &mut sketches);
@@ -146,7 +178,27 @@ impl Scan {
 
 impl Searcher for Scan {
     fn search(&self, queries: &Points, rows: &[usize], best: &mut [Best]) {
-        self.run(queries, rows, best);
+        let wants_one = Self::would_race(best.len(), best.first().map_or(0, Best::needs));
+        let Some((rivals, race)) = self.race.as_ref().filter(|_| wants_one) else {
+            self.run(queries, rows, best.iter_mut().collect());
+            return;
+        };
+        let (space, mut spare) = (&self.sketcher.space, Vec::new());
+        let mut close = (Vec::new(), Vec::new());
+        for ((&query, best), (winner, lead)) in
+            rows.iter().zip(best).zip(race.run(queries, 0, rows))
+        {
+            if lead > 0.0 {
+                let (query, row) =
+                    (space.widen(queries, query, &mut spare), rivals[winner as usize]);
+                self.copies.offer(best, row, space.distance(query, row));
+            } else {
+                close.extend([(query, best)]);
+            }
+        }
+        if !close.0.is_empty() {
+            self.run(queries, &close.0, close.1);
+        }
     }
 
     fn places(&self, queries: &Points, rows: &[usize]) -> Vec<u32> {

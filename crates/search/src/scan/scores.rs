@@ -1,7 +1,7 @@
 //! Reading one query's integer scores: as bounds on distances, and for the lowest of them.
 
 use crate::Level;
-use crate::kernels::at_most;
+use crate::kernels::{TILE_ROWS, at_most};
 use crate::metric::ROUNDING;
 
 /// Turns one query's scores into distances. The true distance is within `error` of
@@ -90,29 +90,58 @@ impl Scores<'_> {
     }
 
     /// Given a limit that at least `count` rows pass, finds one that `count` or a few more do.
-    /// Counting is so cheap on vectors that bisection beats any selection.
     pub fn tighter(&self, limit: i32, count: usize) -> i32 {
         let scores = &*self.scores;
         self.level.run(
             #[inline(always)]
             || {
-                let (mut low, mut high) = (limit, i32::MIN);
-                for &score in scores {
-                    low = low.min(score);
-                    high = high.max(if score <= limit { score } else { i32::MIN });
-                }
-                while low < high {
-                    let middle = low + (high.abs_diff(low) / 2) as i32;
-                    match passing(scores, middle) {
-                        found if found < count => low = middle + 1,
-                        found if found > count + count / 8 + 2 => high = middle,
-                        _ => return middle,
+                // Deal the scores into many piles and keep the lowest of each. Few of the lowest
+                // of all share a pile, so a limit for those kept is nearly as tight.
+                let tiles = scores.as_chunks().0;
+                let (mut piles, sets) = ([[Scores::GONE; TILE_ROWS]; 6], count.div_ceil(20).max(1));
+                if sets <= piles.len() && 2 * sets <= tiles.len() {
+                    for (set, piles) in piles[..sets].iter_mut().enumerate() {
+                        *piles = lowest(&tiles[set * tiles.len() / sets..][..tiles.len() / sets]);
+                    }
+                    let kept = piles[..sets].as_flattened();
+                    if passing(kept, limit) >= count {
+                        return bisect(kept, limit, count);
                     }
                 }
-                high
+                bisect(scores, limit, count)
             },
         )
     }
+}
+
+#[inline(always)]
+fn lowest(tiles: &[[i32; TILE_ROWS]]) -> [i32; TILE_ROWS] {
+    let mut lowest = [Scores::GONE; TILE_ROWS];
+    for tile in tiles {
+        for at in 0..TILE_ROWS {
+            lowest[at] = lowest[at].min(tile[at]);
+        }
+    }
+    lowest
+}
+
+/// Counting is so cheap on vectors that bisection beats any selection.
+#[inline(always)]
+fn bisect(scores: &[i32], limit: i32, count: usize) -> i32 {
+    let (mut low, mut high) = (limit, i32::MIN);
+    for &score in scores {
+        low = low.min(score);
+        high = high.max(if score <= limit { score } else { i32::MIN });
+    }
+    while low < high && count > 1 {
+        let middle = low + (high.abs_diff(low) / 2) as i32;
+        match passing(scores, middle) {
+            found if found < count => low = middle + 1,
+            found if found > count + count / 8 + 2 => high = middle,
+            _ => return middle,
+        }
+    }
+    low
 }
 
 #[inline(always)]

@@ -119,7 +119,7 @@ impl<'a> Shortlist<'a> {
         if self.candidates.is_empty() {
             return;
         }
-        let Scan { sketcher, next_copy, .. } = self.scan;
+        let Scan { sketcher, copies, .. } = self.scan;
         let space = &sketcher.space;
         let query = space.widen(self.queries, self.query, &mut spare.query);
         // The leading bits of the bound are enough to sort by, and leave room for the position.
@@ -134,18 +134,14 @@ impl<'a> Shortlist<'a> {
         let ahead = (512 / query.len()).clamp(2, 32);
         spare.bits.iter().take(ahead).for_each(|key| space.points.prefetch(candidate(key).row));
         for (at, key) in spare.bits.iter().enumerate() {
-            let Candidate { low, mut row, .. } = candidate(key);
+            let Candidate { low, row, .. } = candidate(key);
             if low > self.reach {
                 continue;
             }
             if let Some(key) = spare.bits.get(at + ahead) {
                 space.points.prefetch(candidate(key).row);
             }
-            let distance = space.distance(query, row);
-            while self.best.offer(row, distance) && next_copy.get(row).is_some_and(|&next| next > 0)
-            {
-                row = next_copy[row] as usize;
-            }
+            copies.offer(self.best, row, space.distance(query, row));
             self.reach = self.reach.min(sketcher.reach(self.best));
         }
         self.candidates.clear();

@@ -107,18 +107,24 @@ impl Sketcher {
         }
     }
 
-    /// The sketches of up to `count` of these rows, spread evenly over them but not in step with
-    /// any pattern in their order. Another `draw` gives other rows.
+    /// The sketches of up to `count` of these rows, by [`spread_over`].
     pub fn sample(&self, rows: &[usize], count: usize, draw: usize) -> Sketches {
-        let count = count.min(rows.len());
-        let pick = |at: usize| {
-            let share = (at as f64 + scatter(at + draw * (count + 1))) / count as f64;
-            rows[((share * rows.len() as f64) as usize).min(rows.len() - 1)]
-        };
-        let mut sample = Sketches::default();
-        self.draw(&self.space.points, &(0..count).map(pick).collect::<Vec<_>>(), &mut sample);
+        let picks = spread_over(rows.len(), count, draw);
+        let (picks, mut sample) = (picks.into_iter().map(|at| rows[at]), Sketches::default());
+        self.draw(&self.space.points, &picks.collect::<Vec<_>>(), &mut sample);
         sample
     }
+}
+
+/// Up to `count` of so many rows, spread evenly over them but not in step with any pattern in their
+/// order. Another `draw` gives other rows.
+pub(crate) fn spread_over(rows: usize, count: usize, draw: usize) -> Vec<usize> {
+    let count = count.min(rows);
+    let pick = |at: usize| {
+        let share = (at as f64 + scatter(at + draw * (count + 1))) / count as f64;
+        ((share * rows as f64) as usize).min(rows - 1)
+    };
+    (0..count).map(pick).collect()
 }
 
 /// Numbers from 0 to 1 that never bunch up: multiples of the golden ratio.

@@ -12,6 +12,9 @@ const LEAF: usize = 28;
 /// A part of more rows than this is divided again.
 const LARGEST_LEAF: usize = 48;
 
+/// The bytes of rows that stay in one core's cache.
+const CACHE: usize = 1 << 19;
+
 /// The stretch of the tree's own copy of the values that some rows will fill.
 pub(super) enum Room<'a> {
     F64(&'a mut [f64]),
@@ -47,7 +50,24 @@ pub(super) struct Builder<'a> {
 
 impl Builder<'_> {
     /// The node over some rows, the first of which is at `start` in the tree's order.
-    pub fn node(&self, part: Part, mut start: usize, mut room: Room) -> Node {
+    pub fn node(&self, part: Part, start: usize, room: Room) -> Node {
+        let Splitter { points, scales, .. } = self.splitter;
+        let bytes = part.rows.len() * (points.bytes() / points.rows());
+        if bytes > CACHE || points.bytes() <= CACHE {
+            return self.grow(part, start, room);
+        }
+        // These rows lie far apart in memory, and each cut below would fetch them all again.
+        let rows: Vec<usize> = part.rows.iter().map(|&row| row as usize).collect();
+        let scales: Vec<f64> = rows.iter().filter_map(|&row| scales.get(row).copied()).collect();
+        let splitter = Splitter { points: &points.select(&rows), scales: &scales, ..self.splitter };
+        part.rows.iter_mut().zip(0..).for_each(|(row, copy)| *row = copy);
+        let node =
+            Builder { splitter, ..*self }.grow(Part { rows: part.rows, ..part }, start, room);
+        part.rows.iter_mut().for_each(|row| *row = rows[*row as usize] as u32);
+        node
+    }
+
+    fn grow(&self, part: Part, mut start: usize, mut room: Room) -> Node {
         let (len, width) = (part.rows.len(), self.splitter.points.width());
         let threads = if len >= SHARED { self.threads } else { Threads::One };
         // Most nodes are at the bottom, so those are made full and the root takes the remainder.

@@ -11,7 +11,7 @@ mod split;
 mod walk;
 
 use crate::best::Best;
-use crate::kernels::{lanes::with_lanes, prefetch};
+use crate::kernels::{lanes::with_lanes, prefer_large_pages, prefetch};
 use crate::searcher::{Searcher, Space};
 use crate::threads::Threads;
 use crate::work::{Outline, Visit};
@@ -110,12 +110,13 @@ impl Tree {
                 scales.extend(rows.map(|row| unit_scale(row.iter().copied().map(wide))));
             });
         }
-        let mut rows: Vec<u32> = (0..points.rows() as u32).collect();
+        let mut rows = prefer_large_pages(vec![0_u32; points.rows()]);
+        rows.iter_mut().zip(0..).for_each(|(slot, row)| *slot = row);
         let size = points.rows() * points.width() + PASS;
         let mut values = match points.values() {
-            Values::F64(_) => Values::F64(vec![0.0; size]),
-            Values::F32(_) => Values::F32(vec![0.0; size]),
-            Values::U8(_) => Values::U8(vec![0; size]),
+            Values::F64(_) => Values::F64(prefer_large_pages(vec![0.0; size])),
+            Values::F32(_) => Values::F32(prefer_large_pages(vec![0.0; size])),
+            Values::U8(_) => Values::U8(prefer_large_pages(vec![0; size])),
         };
         let splitter = Splitter { points, scales: &scales, shape, level };
         let builder = Builder { splitter, metric, threads };
@@ -124,6 +125,10 @@ impl Tree {
             scales = rows.iter().map(|&row| scales[row as usize]).chain([1.0; PASS]).collect();
         }
         Self { space, shape, root, rows, values, scales }
+    }
+
+    pub fn space(&self) -> &Space {
+        &self.space
     }
 
     /// Starts fetching what a visit to this child will read first.
@@ -147,6 +152,7 @@ impl Tree {
         let width = queries.width();
         places.resize(rows.len() * width, 0.0);
         with_values!(queries.values(), all => {
+            rows.iter().for_each(|&row| prefetch(&all[row * width..][..1]));
             for (place, row) in places.chunks_exact_mut(width).zip(rows) {
                 place.iter_mut().zip(&all[row * width..]).for_each(|(to, &from)| *to = wide(from));
             }
@@ -176,13 +182,13 @@ impl Searcher for Tree {
         (65_536 / self.space.points.width()).clamp(16, 1024)
     }
 
-    /// The first slot of the query's nearest part, among parts small enough to stay in the cache.
+    /// Roughly where the query's nearest part starts, among parts small enough to stay in the cache.
     fn places(&self, queries: &Points, rows: &[usize]) -> Vec<u32> {
         let small = (16_384 / queries.width()).max(256) as u32;
         if self.rows.len() < 8 * small as usize {
             return Vec::new();
         }
-        let mut places = Vec::new();
+        let (mut places, grain) = (Vec::new(), (small / 16).max(self.rows.len() as u32 >> 16));
         self.place(queries, rows, &mut places);
         let slot = |place: &[f64]| {
             with_lanes!(self.space.level, lanes => {
@@ -190,7 +196,7 @@ impl Searcher for Tree {
                 loop {
                     match &node.children[score::nearest(lanes, self.bounds(lanes, node, place))] {
                         Child::Node(span, inner) if span.len > small => node = inner,
-                        child => break child.span().start,
+                        child => break child.span().start / grain,
                     }
                 }
             })
