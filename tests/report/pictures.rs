@@ -166,3 +166,27 @@ fn any_values_give_a_well_formed_picture() {
         }
     }
 }
+
+#[test]
+fn ten_classes_have_ten_colours() {
+    let grid = Grid::new([0.0, 10.0], [0.0, 1.0], 100);
+    let winners = Vec::from_iter(grid.points().iter().map(|at| (at[0] as usize).min(9)));
+    let middles: [Point; 10] = std::array::from_fn(|class| [class as f64 + 0.5, 0.5]);
+    let found = colours(&figure(Layer::regions(grid, &winners)), middles);
+    assert_eq!(std::collections::BTreeSet::from(found).len(), report::COLOURS);
+}
+
+#[test]
+fn no_paper_shows_where_regions_meet() {
+    let grid = Grid::new([0.0, 1.0], [0.0, 1.0], 20);
+    let three = |[x, y]: Point| if y > 0.5 { 0 } else { 1 + usize::from(x > 0.5) };
+    let slanted = |[x, y]: Point| if y > 0.2 + 0.6 * x { 0 } else { 1 + usize::from(x + y > 1.0) };
+    let chequered = |[x, y]: Point| usize::from((x > 0.5) != (y > 0.5));
+    for owner in [three, slanted, chequered] {
+        let winners = Vec::from_iter(grid.points().into_iter().map(owner));
+        let around: [Point; 2500] =
+            std::array::from_fn(|i| [i % 50, i / 50].map(|step| 0.4 + 0.004 * step as f64));
+        let found = colours(&figure(Layer::regions(grid, &winners)), around);
+        assert!(!found.contains(&[255; 3]));
+    }
+}

@@ -51,7 +51,7 @@ fn a_users_text_stays_text_everywhere() {
     let figure =
         Figure::new(name, name, Axis::named(name, [name]), name).classes([name]).in_terminal();
     let mut report = Report::new(name);
-    report.heading(name).text(name).note(name).warning(name).code(name).readout(name, name);
+    report.heading(name).text(name).note(name).warning(name).readout(name, name);
     report.table(Table::new([name]).row([name])).claim(name, true).does_not_show(name).next(name);
     report.figure(figure.clone().layer(Layer::bars([[0.0, 1.0]]).label(name)));
     report.figure(
@@ -83,4 +83,11 @@ fn a_map_reads_without_colour() {
         format!("1 ┤o{}{}*{}{}x\n", "·".repeat(19), "?".repeat(10), "?".repeat(9), "░".repeat(19));
     assert!(text.contains(&top), "{text}");
     assert!(text.contains("o· left   x░ right   ? tie   * query"), "{text}");
+}
+
+#[test]
+fn a_line_of_one_point_is_drawn_as_a_mark() {
+    let figure = Figure::new("one", "", "x", "y").layer(Layer::line([[10.0, 1.0]]).label("lone"));
+    let text = Report::new("").figure(figure.in_terminal()).to_text();
+    assert!(text.matches('•').count() == 2 && text.contains("• lone"), "{text}");
 }

@@ -42,6 +42,8 @@ pub struct Axis {
     pub range: Option<[f64; 2]>,
     /// Whether its values are shares of one, to be shown as percentages.
     pub percent: bool,
+    /// What its ticks multiply the values by, to show them in another unit.
+    pub times: Option<f64>,
     /// Names for the places 0, 1, 2 and so on, shown instead of numbers.
     pub names: Vec<String>,
 }
@@ -111,7 +113,7 @@ impl Figure {
         Self { equal: true, ..self }
     }
 
-    /// Asks for a compact drawing in the terminal too.
+    /// Asks for a compact drawing in the terminal too, which shows maps, points and lines.
     pub fn in_terminal(self) -> Self {
         Self { terminal: true, ..self }
     }

@@ -72,9 +72,6 @@ fn block(block: &Block) -> String {
         Block::Text(text) => format!("<p>{}</p>\n", escaped(text)),
         Block::Note(text) => format!("<li>{}</li>\n", escaped(text)),
         Block::Warning(text) => format!("<p class=\"warning\">{}</p>\n", escaped(text)),
-        Block::Code(text) => {
-            format!("<pre>{}</pre>\n", text.lines().map(escaped).collect::<Vec<_>>().join("\n"))
-        }
         Block::Readout(pairs) => {
             let pair = |(name, value): &(String, String)| {
                 format!("<div><dt>{}</dt><dd>{}</dd></div>", escaped(name), escaped(value))

@@ -28,10 +28,12 @@ mod report;
 mod scale;
 mod table;
 mod terminal;
+mod whole_file;
 
 pub use figure::{Axis, Figure};
 pub use grid::Grid;
 pub use layer::{Binding, Ink, Layer, Mark, Point, Shape};
+pub use picture::palette::COLOURS;
 pub use picture::{Drawing, Frame};
 pub use report::{Block, Claim, Report};
 pub use scale::Scale;

@@ -91,6 +91,20 @@ pub fn list(items: impl IntoIterator<Item: ToString>) -> String {
     }
 }
 
+/// The first few items in a sentence, then how many more there are: `a, b and 7 more`.
+pub fn few(items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
+    let more = items.len().checked_sub(most).filter(|&more| more > 0);
+    list(items.take(most).chain(more.map(|more| format!("{} more", whole(more)))))
+}
+
+/// Text of at most `most` characters, of which the last three are dots if it was longer.
+pub fn cut(text: &str, most: usize) -> String {
+    match text.chars().nth(most) {
+        Some(_) => text.chars().take(most.saturating_sub(3)).chain("...".chars()).collect(),
+        None => text.into(),
+    }
+}
+
 /// The same number without the zeros that end its fraction.
 pub(crate) fn trimmed(number: &str) -> String {
     if !number.contains('.') {

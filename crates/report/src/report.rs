@@ -39,8 +39,6 @@ pub enum Block {
     Note(String),
     /// Something that the reader must not miss.
     Warning(String),
-    /// Lines to be shown as they are, such as a command.
-    Code(String),
     /// Headline values by name. The lab shows them large, above the figures.
     Readout(Vec<(String, String)>),
     /// Rows and columns.
@@ -99,9 +97,14 @@ impl Report {
         self.push(Block::Warning(text.into()))
     }
 
-    /// Adds lines that are never wrapped.
-    pub fn code(&mut self, text: impl Into<String>) -> &mut Self {
-        self.push(Block::Code(text.into()))
+    /// Adds notes: several, or an `Option` of one.
+    pub fn notes(&mut self, texts: impl IntoIterator<Item: Into<String>>) -> &mut Self {
+        texts.into_iter().fold(self, Self::note)
+    }
+
+    /// Adds warnings: several, or an `Option` of one.
+    pub fn warnings(&mut self, texts: impl IntoIterator<Item: Into<String>>) -> &mut Self {
+        texts.into_iter().fold(self, Self::warning)
     }
 
     /// Adds a headline value. Those that follow each other are shown together.

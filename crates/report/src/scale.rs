@@ -89,7 +89,7 @@ impl Scale {
         let [low, high] = [self.value(0.0), self.value(1.0)];
         let label = |value: f64, digits: usize| match axis.percent {
             true => format!("{}%", trimmed(&sig(100.0 * value, digits))),
-            false => trimmed(&sig(value, digits)),
+            false => trimmed(&sig(value * axis.times.unwrap_or(1.0), digits)),
         };
         let mut ticks: Vec<(f64, String)> = if !axis.names.is_empty() {
             let named = axis.names.iter().enumerate().map(|(i, name)| (i as f64, name.clone()));

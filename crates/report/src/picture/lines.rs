@@ -25,12 +25,14 @@ pub fn simplified(line: &[Point], tolerance: f64) -> Vec<Point> {
 ///
 /// Each point moves to the middle of the longest stretch around it that keeps within a cell of one
 /// line, so corners and small islands stay as they are. The rule has no direction, so two regions
-/// agree on the edge between them.
-pub fn straightened(ring: &[Point]) -> Vec<Point> {
+/// agree on the edge between them. No stretch runs past a point that is `pinned`.
+pub fn straightened(ring: &[Point], pinned: &[bool]) -> Vec<Point> {
     let count = ring.len().saturating_sub(1);
-    let thrice = ring[..count].repeat(3);
+    let (thrice, pinned) = (ring[..count].repeat(3), pinned[..count].repeat(3));
     let middle = |at: usize| {
         let stretches = [2, 4, 7, 11, 16].into_iter().filter(|reach| 5 * reach < count);
+        let stretches =
+            stretches.filter(|reach| !pinned[at - reach + 1..at + reach].contains(&true));
         let stretches = stretches.map(|reach| &thrice[at - reach..=at + reach]);
         let straight = |stretch: &&[Point]| {
             farthest(stretch, (0.25 + 0.04 * stretch.len() as f64).min(0.9)).is_none()

@@ -53,7 +53,7 @@ pub fn cell(layer: &Layer, ink: Ink) -> Style {
     Style { fill: layer.ink.map(|ink| (palette::of(ink), 0.14)), ..pen(layer, ink) }
 }
 
-/// Seven outlines of about equal area. With eight colours, 56 classes all differ.
+/// Seven outlines of about equal area. With ten colours, 70 classes all differ.
 fn form(ink: Ink, radius: f64) -> Form {
     let (Ink::Class(index) | Ink::Series(index)) = ink else { return Form::Circle(radius) };
     match index % 7 {

@@ -3,6 +3,7 @@
 
 mod axes;
 mod font;
+mod junctions;
 mod layers;
 mod legend;
 mod lines;

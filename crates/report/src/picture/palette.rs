@@ -19,8 +19,11 @@ pub const SOFT: Colour = colour(0x566072, 0xa5aebd);
 pub const MUTED: Colour = colour(0x8b94a3, 0x7b8595);
 pub const RULE: Colour = colour(0xe6e9ee, 0x2a303b);
 
+/// How many classes get a colour of their own. Past this, the colours repeat.
+pub const COLOURS: usize = 10;
+
 /// After Okabe and Ito's set for colour blindness. Dark and light alternate, for greyscale.
-const CLASSES: [Colour; 8] = [
+const CLASSES: [Colour; COLOURS] = [
     colour(0x1463b8, 0x4d9ff5),
     colour(0xee9411, 0xffb84d),
     colour(0x008563, 0x21b88d),
@@ -29,6 +32,8 @@ const CLASSES: [Colour; 8] = [
     colour(0x56b4e9, 0xa8dcfa),
     colour(0x5b3794, 0x9d7be0),
     colour(0xb5ad1f, 0xe6de5a),
+    colour(0x553018, 0xb08968),
+    colour(0x5fd12e, 0x9cf06e),
 ];
 
 /// Curves take the class colours in another order, so that they are not taken for classes.

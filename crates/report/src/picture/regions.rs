@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use contour::ContourBuilder;
 
 use super::Frame;
+use super::junctions::Junctions;
 use super::lines::{simplified, straightened};
 use super::palette::{self, MUTED, SOFT};
 use super::scene::{Item, Style};
@@ -51,27 +52,34 @@ pub fn map(grid: &Grid, shares: &[f64], frame: &Frame) -> (Vec<Item>, bool) {
     }
     let shades = if few { shades(grid, &nodes, &owners, sloping) } else { Vec::new() };
 
+    // Each node has one lead, its owner's, so two regions put the edge between them in one place.
+    let mut leads = vec![0.0; nodes.len()];
+    for &owner in &present {
+        for (i, own) in blurred(grid, &strength(owner)).into_iter().enumerate() {
+            if owners[i] == owner {
+                let rival = soft[i][usize::from(own >= soft[i][0])];
+                leads[i] = on_its_side(own - rival, true, sharp[i][0] - sharp[i][1]);
+            }
+        }
+    }
+    let junctions = Junctions::find(grid, &owners, &leads);
+    let outlines = |field: &[f64]| outlines(grid, field, sloping, &junctions, frame);
+
     let (mut washes, mut regions) = (Vec::new(), Vec::new());
     for &owner in &present {
-        let mut lead = blurred(grid, &strength(owner));
-        for (i, value) in lead.iter_mut().enumerate() {
-            let rival = soft[i][usize::from(*value >= soft[i][0])];
-            *value = on_its_side(*value - rival, owners[i] == owner, sharp[i][0] - sharp[i][1]);
-        }
+        let signed = |(&lead, &other): (&f64, _)| if owner == other { lead } else { -lead };
+        let lead: Vec<f64> = leads.iter().zip(&owners).map(signed).collect();
         let style = owner.map_or(tie_style(), |class| {
             let colour = palette::of(Ink::Class(class));
             for shade in &shades {
                 let both: Vec<f64> =
                     lead.iter().zip(shade).map(|(lead, &sure)| lead.min(sure)).collect();
-                washes.push(Item::Outlines(
-                    outlines(grid, &both, sloping, frame),
-                    Style::fill(colour, WASH),
-                ));
+                washes.push(Item::Outlines(outlines(&both), Style::fill(colour, WASH)));
             }
             Style::fill(colour, if shades.is_empty() { 3.2 * WASH } else { 1.5 * WASH })
                 .rim(SOFT, 0.8)
         });
-        regions.push(Item::Outlines(outlines(grid, &lead, sloping, frame), style));
+        regions.push(Item::Outlines(outlines(&lead), style));
     }
     washes.extend(regions);
     (washes, ties)
@@ -131,7 +139,7 @@ pub fn contours(grid: &Grid, heights: &[f64], frame: &Frame) -> Vec<Item> {
             .iter()
             .map(|height| if height.is_finite() { level - height } else { -1e300 })
             .collect();
-        Item::Outlines(outlines(grid, &depths, true, frame), style)
+        Item::Outlines(outlines(grid, &depths, true, &Junctions::default(), frame), style)
     };
     Grid::levels(heights, 14).into_iter().map(below).collect()
 }
@@ -165,7 +173,13 @@ fn blurred_and_turned(values: &[f64], columns: usize) -> Vec<f64> {
 }
 
 /// Marching squares. An outline that meets the grid's edge closes half a cell beyond it, out of sight.
-fn outlines(grid: &Grid, field: &[f64], sloping: bool, frame: &Frame) -> Vec<Vec<Point>> {
+fn outlines(
+    grid: &Grid,
+    field: &[f64],
+    sloping: bool,
+    junctions: &Junctions,
+    frame: &Frame,
+) -> Vec<Vec<Point>> {
     let traced =
         ContourBuilder::new(grid.columns, grid.rows, true).lines(field, &[0.0]).unwrap_or_default();
     let along = |[low, high]: [f64; 2], at: f64, nodes: usize| {
@@ -174,7 +188,8 @@ fn outlines(grid: &Grid, field: &[f64], sloping: bool, frame: &Frame) -> Vec<Vec
     let place =
         |[x, y]: Point| frame.place([along(grid.x, x, grid.columns), along(grid.y, y, grid.rows)]);
     let outline = |ring: Vec<Point>| {
-        let ring = if sloping { ring } else { straightened(&ring) };
+        let (ring, pinned) = junctions.visited_by(&ring);
+        let ring = if sloping { ring } else { straightened(&ring, &pinned) };
         let places: Vec<Point> =
             ring.into_iter().map(place).filter(|p| !(p[0] + p[1]).is_nan()).collect();
         simplified(&places, 0.25)

@@ -52,9 +52,6 @@ fn block(block: &Block) -> String {
         Block::Text(text) => wrapped("", text),
         Block::Note(text) => wrapped("- ", text),
         Block::Warning(text) => wrapped("! ", text),
-        Block::Code(text) => {
-            text.lines().map(|line| format!("    {}\n", printable(line))).collect()
-        }
         Block::Readout(pairs) => {
             let rows: Vec<_> =
                 pairs.iter().map(|(name, value)| vec![name.clone(), value.clone()]).collect();

@@ -1,8 +1,7 @@
 //! A figure in characters, for where the picture is the point. It needs no colour.
 
-use super::{WIDTH, aligned, printable, wrapped};
+use super::{WIDTH, printable, wrapped};
 use crate::grid::winner;
-use crate::number::{num, percent};
 use crate::scale::{Scale, cut, inside};
 use crate::{Figure, Grid, Ink, Layer, Mark, Point, Shape};
 
@@ -13,32 +12,7 @@ const SERIES: [char; 6] = ['•', 'o', '+', 'x', '~', '='];
 const TIE: char = '?';
 
 pub(super) fn sketch(figure: &Figure) -> String {
-    let body = if figure.bar_spacing().is_some() { bars(figure) } else { plane(figure) };
-    wrapped("", &figure.title) + &body
-}
-
-/// Bars lie on their sides, one to a line, each with its value.
-fn bars(figure: &Figure) -> String {
-    let longest = figure
-        .bars()
-        .flatten()
-        .map(|top| top[1].abs())
-        .filter(|h| h.is_finite())
-        .fold(0.0, f64::max);
-    let mut rows =
-        vec![vec![figure.x.label.clone(), String::new(), figure.y.label.clone(), String::new()]];
-    for layer in &figure.layers {
-        let Shape::Bars(tops) = &layer.shape else { continue };
-        for &[place, height] in tops {
-            let name = figure.x.names.get(place as usize).cloned().unwrap_or_else(|| num(place));
-            let value = if figure.y.percent { percent(height) } else { num(height) };
-            let length = ((height.abs() / longest * 40.0).ceil() as usize).min(40);
-            let bar = if height < 0.0 { "░" } else { "█" }.repeat(length);
-            let series = layer.label.clone().filter(|_| figure.bars().count() > 1);
-            rows.push(vec![name, series.unwrap_or_default(), value, bar]);
-        }
-    }
-    aligned(rows.iter(), &[false, false, true, false]).0.concat()
+    wrapped("", &figure.title) + &plane(figure)
 }
 
 struct Canvas {
@@ -151,6 +125,7 @@ impl Canvas {
                     self.put(place(point), symbol(layer, layer.ink_of(i, ink)), true);
                 }
             }
+            Shape::Line(points) if points.len() == 1 => self.put(place(points[0]), own, true),
             Shape::Line(points) => {
                 points.windows(2).for_each(|p| self.stroke([place(p[0]), place(p[1])], own, true))
             }
