@@ -6,7 +6,7 @@ use crate::folder::Folder;
 #[cfg(not(feature = "pretrained"))]
 fn without_the_feature_it_prints_the_command_that_builds_it() {
     for line in ["embed", "embed notes.txt -o notes.npy"] {
-        Folder::new().refuses(line, &["cargo install", "--features pretrained"]);
+        Folder::new().refuses(line, &["run: cargo install", "--features pretrained"]);
     }
 }
 

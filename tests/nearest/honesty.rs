@@ -162,3 +162,85 @@ fn the_other_scalings_are_what_tune_gives_with_them() {
     let alone = |scale| folder.json(&format!("tune wine.csv --scale {scale}"))["errors"].clone();
     assert_eq!(each(&scalings, "errors"), json!(["standard", "range", "none"].map(alone)));
 }
+
+#[test]
+fn a_rare_target_that_is_given_away_is_found_whatever_its_name() {
+    for [usual, rare] in [["no", "yes"], ["ok", "fraud"], ["0.5", "7.5"]] {
+        let mut random = Random::new(1);
+        let mut row = |at: usize| {
+            let (refund, target) = if at % 50 == 7 { (1, rare) } else { (0, usual) };
+            format!("|{},{refund},{target}", random.normal())
+        };
+        let folder =
+            Folder::of(&format!("a,refund,y{}", (0..2000).map(&mut row).collect::<String>()));
+        assert!(
+            folder.prose("inspect data.csv").contains("! \"refund\" gives \"y\" away"),
+            "{rare}"
+        );
+    }
+}
+
+#[test]
+fn all_the_rows_decide_whether_a_column_gives_the_target_away() {
+    // Guessing gets 6,000 wrong, so the line is at 120.
+    for (misleading, warns) in [(110, true), (130, false)] {
+        let mut random = Random::new(1);
+        let mut row = |at: usize| {
+            let hint = (at + usize::from(at < misleading)) % 2;
+            format!("{},{hint},{}", random.normal(), ["ash", "elm"][at % 2])
+        };
+        let mut rows: Vec<String> = (0..12_000).map(&mut row).collect();
+        for _ in 0..4 {
+            let folder = Folder::of(&format!("a,hint,y|{}", rows.join("|")));
+            assert_eq!(folder.prose("inspect data.csv").contains("wrong on 12,000 rows"), warns);
+            random.shuffle(&mut rows);
+        }
+    }
+}
+
+#[test]
+fn a_test_row_is_a_copy_whatever_type_its_numbers_have() {
+    let bytes = [1_u8, 2, 3, 4, 9, 8, 7, 6];
+    let folder = Folder::new().with_array("u8.npy", &bytes, &[4, 2]).with("y.csv", "y|a|a|b|b");
+    let folder = folder.with_array("f32.npy", &bytes.map(f32::from), &[4, 2]);
+    let report = folder.prose("evaluate u8.npy --labels y.csv --test f32.npy --test-labels y.csv");
+    assert!(report.contains("! Every test row"), "{report}");
+}
+
+#[test]
+fn every_verb_says_what_it_assumed_of_a_second_table() {
+    let folder = Folder::of("a,b,y|1.5,2.5,elm|2.5,1.5,elm|8.5,9.5,oak")
+        .with("other.csv", "a;b;y|1,25;2,5;elm|8,25;9,5;oak");
+    for line in [
+        "evaluate data.csv --test other.csv",
+        "cluster data.csv -k 2 --init other.csv",
+        "predict data.csv other.csv",
+        "search data.csv other.csv -k 1",
+    ] {
+        let report = folder.text(line);
+        let mut notes = report.lines().filter(|line| line.starts_with("- other.csv: "));
+        assert!(notes.any(|note| note.contains("comma")), "{report}");
+    }
+}
+
+#[test]
+fn a_network_is_warned_of_a_large_value_in_the_last_row() {
+    let folder = Folder::of(&format!("{}|5000,1,up", noise(300)));
+    let report = folder.prose("fit data.csv --model network --scale none --epochs 1 -o a.model");
+    assert!(report.contains("as large as 5000"));
+}
+
+#[test]
+fn answers_for_the_training_rows_are_called_flattering() {
+    let folder = Folder::of(&noise(30)).with("new.csv", &noise(30).replace("0.", "1."));
+    folder.text("fit data.csv -o a.model");
+    let warns =
+        |file| folder.prose(&format!("predict a.model {file}")).contains("training rows, so");
+    assert!(warns("data.csv") && !warns("new.csv"));
+}
+
+#[test]
+fn tune_says_how_to_get_a_textbooks_answer_unless_a_scaling_is_given() {
+    let hints = |flags| Folder::new().prose(&format!("tune {flags}")).contains("textbook");
+    assert!(hints("fourteen.csv") && !hints("fourteen.csv --scale standard") && !hints("wine.csv"));
+}

@@ -4,6 +4,7 @@ mod answers;
 #[path = "../docs/mod.rs"]
 #[allow(dead_code, reason = "the lessons' tests use more of it")]
 mod docs;
+mod drawing;
 mod embed;
 mod folder;
 mod honesty;

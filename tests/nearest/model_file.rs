@@ -82,7 +82,11 @@ fn a_saved_model_answers_bit_for_bit_as_before_and_has_the_shape_of_version_1() 
         let folder = Folder::new();
         folder.text(&format!("fit {arguments} -o now.model"));
         let (data, flags) = arguments.split_once(' ').unwrap();
-        let before = folder.json(&format!("predict {data} {new} {flags}"));
+        let mut before = folder.json(&format!("predict {data} {new} {flags}"));
+        // What was assumed in training is told only by the run that trains.
+        let on_training = |note: &str| note.starts_with("In training: ");
+        let blocks = before["blocks"].as_array_mut().unwrap();
+        blocks.retain(|block| !block["note"].as_str().is_some_and(on_training));
         assert_eq!(folder.json(&format!("predict now.model {new}")), before, "{name}");
         assert_eq!(
             shape(&folder.bytes("now.model")),

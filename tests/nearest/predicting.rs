@@ -97,3 +97,38 @@ fn a_table_a_model_and_new_rows_can_each_come_down_a_pipe() {
         );
     }
 }
+
+#[test]
+fn a_voter_is_shown_with_the_digits_that_its_file_has() {
+    let folder = Folder::of("price,y|1234567.25,a|17.5,b")
+        .with_array("x.npy", &[0.1_f32, 7.3], &[2, 1])
+        .with_array("y.npy", &[0_u8, 1], &[2]);
+    let voter = |data| folder.prose(&format!("predict {data} -k 1 --explain"));
+    assert!(voter("data.csv --at 1234000").contains(" a 1234567.25 "));
+    assert!(voter("x.npy --labels y.npy --at 0").contains(" 0 0.1 The vote"));
+}
+
+#[test]
+fn flags_and_points_may_be_spelt_as_the_lessons_spell_them() {
+    let folder = Folder::new();
+    for (verb, own, other) in [
+        ("predict fourteen.csv", "-k 1 --at 8,1", "--k 1 --at '(8, 1)'"),
+        ("search fourteen.csv", "-k 2", "--k 2"),
+        ("cluster fourteen.csv", "-k 2 --init random", "--k 2 --start random"),
+        ("evaluate fourteen.csv --model network", "--optimiser sgd", "--optimiser plain"),
+    ] {
+        let run = |flags| folder.json(&format!("{verb} {flags}"));
+        assert_eq!(run(own), run(other), "{other}");
+    }
+    folder.refuses("tune fourteen.csv --k 3", &["--max-k", "-k 3 --folds loo"]);
+    folder.refuses("predict fourteen.csv", &["a file of new rows", "--at"]);
+}
+
+#[test]
+fn a_saved_model_leaves_its_training_notes_to_inspect() {
+    let folder = Folder::new();
+    folder.text("fit fourteen.csv -o a.model");
+    let tells = |line| folder.prose(line).contains("Scaling is standard");
+    assert!(tells("inspect a.model") && tells("predict fourteen.csv --at 8,1"));
+    assert!(!tells("predict a.model --at 8,1"));
+}

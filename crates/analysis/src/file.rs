@@ -9,16 +9,15 @@ use prelude::search::with_values;
 use prelude::{Knn, Points, PolynomialTerms, Targets, Values};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
-use std::fs::File;
+
 use std::io::{self, Read, Write};
-use std::path::Path;
-use tables::{Options, Recipe, Table};
+use tables::Recipe;
 
 /// The version of the files that this release writes. It reads this one and all before it.
-pub const FORMAT_VERSION: u64 = 1;
+const FORMAT_VERSION: u64 = 1;
 const MAGIC: &str = "nearest-model ";
 /// The first line is never longer than this.
-const HEAD: usize = 100;
+pub(crate) const HEAD: usize = 100;
 
 /// The line of JSON.
 #[derive(Serialize, Deserialize)]
@@ -50,58 +49,8 @@ enum Numbers {
     U8,
 }
 
-/// A file that may be either a table or a model.
-pub enum Source {
-    /// A table.
-    Table(Table),
-    /// A saved model.
-    Model(Box<Fitted>),
-}
-
-impl Source {
-    /// Reads a file, or standard input if the path is `-`. Its contents tell which it is.
-    pub fn open(path: &Path, options: &Options) -> Result<Self> {
-        let piped = path == Path::new("-");
-        let name = if piped { "standard input".into() } else { path.display().to_string() };
-        let failed = |cause: io::Error| Error::Refused(format!("cannot read {name}: {cause}"));
-        let file = (!piped).then(|| File::open(path).ok()).flatten();
-        let size = file.as_ref().and_then(|file| file.metadata().ok());
-        // The table reader has the words for a file that is missing, or is a folder.
-        if !piped && size.as_ref().is_none_or(|size| size.is_dir()) {
-            return Ok(Self::Table(Table::open(path, options)?));
-        }
-        let size = size.filter(|size| size.is_file()).map(|size| size.len());
-        let mut input: Box<dyn Read + Send> =
-            file.map_or(Box::new(io::stdin()), |file| Box::new(file));
-        let mut head = Vec::new();
-        input.by_ref().take(HEAD as u64).read_to_end(&mut head).map_err(failed)?;
-        let (is_model, mut input) = (is_model(&head), io::Cursor::new(head).chain(input));
-        Ok(match (is_model, size) {
-            (true, Some(size)) => Self::Model(Box::new(read(&name, input, size)?)),
-            (false, Some(_)) => Self::Table(Table::open(path, options)?),
-            (false, None) => Self::Table(Table::from_reader(&name, input, options)?),
-            (true, None) => {
-                let mut bytes = Vec::new();
-                input
-                    .by_ref()
-                    .take(options.limits.bytes)
-                    .read_to_end(&mut bytes)
-                    .map_err(failed)?;
-                Self::Model(Box::new(Fitted::from_bytes(&name, &bytes)?))
-            }
-        })
-    }
-}
-
-/// Whether this is a plain file that holds a model. A pipe is left unread.
-pub fn is_model_file(path: &Path) -> bool {
-    let mut head = Vec::new();
-    let mut read = || File::open(path)?.take(HEAD as u64).read_to_end(&mut head);
-    path.is_file() && read().is_ok() && is_model(&head)
-}
-
 /// Also true of a model whose first word is damaged or cut, so that it gets a model's error.
-fn is_model(head: &[u8]) -> bool {
+pub(crate) fn is_model(head: &[u8]) -> bool {
     let json = b"{\"about\":{\"kind\":";
     head.starts_with(MAGIC.as_bytes())
         || (!head.is_empty() && MAGIC.as_bytes().starts_with(head))
@@ -164,7 +113,7 @@ fn checksum(json: &[u8], raw: &[u8]) -> u32 {
 }
 
 /// Reads a model from `size` bytes. Nothing is allocated that they do not account for.
-fn read(name: &str, input: impl Read, size: u64) -> Result<Fitted> {
+pub(crate) fn read(name: &str, input: impl Read, size: u64) -> Result<Fitted> {
     const AGAIN: &str = "Copy it again, or fit the model again.";
     let changed = |why: String| {
         Error::Refused(format!(
@@ -249,7 +198,7 @@ fn decode(
             Err(error) => return Err(error.into()),
         }
     }
-    Ok(Fitted { about: about.into_owned(), recipe: recipe.into_owned(), model })
+    Ok(Fitted { about: about.into_owned(), recipe: recipe.into_owned(), model, from_file: true })
 }
 
 /// Reads `bytes` bytes of little-endian numbers straight into their final place.

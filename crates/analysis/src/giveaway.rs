@@ -3,14 +3,15 @@
 use crate::error::Result;
 use crate::job::Job;
 use crate::score::Score;
-use crate::words::few;
+
 use prelude::search::with_values;
 use prelude::{Knn, Labels, Points, Repeats, Targets};
-use report::number::whole;
+use report::number::{few, whole};
 use std::cell::LazyCell;
 use tables::{Kind, Table};
 
-/// Every column is tried on a few rows, and the most telling are then tried on many.
+/// Every column is tried on a few rows, and the most telling are then tried on many. These samples
+/// only shortlist, with room to spare. All the rows decide, so their order does not.
 const FEW_ROWS: usize = 48;
 const MANY_ROWS: usize = 4000;
 const MOST_SUSPECTS: usize = 8;
@@ -22,10 +23,15 @@ impl Job<'_> {
         if features.len() < 2 || target.values.rows() < 20 {
             return Ok(None);
         }
-        let sorted = by_target(&target.values);
+        let (common, others) = by_target(&target.values);
         // The columns that leave at most `most_left` of guessing's loss, the most telling first.
         let trial = |rows: usize, columns: &[usize], most_left: f64| -> Result<Vec<usize>> {
-            let rows = pairs(&sorted, rows);
+            if columns.is_empty() {
+                return Ok(Vec::new());
+            }
+            // Guessing errs only on the others, so they get half the places, however rare they are.
+            let others = pairs(&others, rows - common.len().min(rows / 2));
+            let rows = [pairs(&common, rows - others.len()), others].concat();
             let targets = ranked(target.values.select(&rows));
             let guessing = Score::of_guessing(&targets, &targets).guess_loss;
             let rows: Vec<usize> = rows.iter().map(|&row| self.data.rows()[row]).collect();
@@ -38,9 +44,14 @@ impl Job<'_> {
             telling.sort_by(|a, b| a.0.total_cmp(&b.0));
             Ok(telling.into_iter().map(|(_, column)| column).take(MOST_SUSPECTS).collect())
         };
-        let suspects = trial(FEW_ROWS, features, 0.25)?;
+        let mut suspects = trial(FEW_ROWS, features, 0.25)?;
         let most_left = if matches!(target.values, Targets::Classes(_)) { 0.02 } else { 0.01 };
-        let found = trial(MANY_ROWS, &suspects, most_left)?;
+        if target.values.rows() > MANY_ROWS {
+            suspects = trial(MANY_ROWS, &suspects, 3.0 * most_left)?;
+        }
+        // Of two columns that tell equally, the first is named first.
+        suspects.sort_unstable();
+        let found = trial(usize::MAX, &suspects, most_left)?;
         let named =
             few(found.iter().map(|&column| format!("\"{}\"", self.table().names()[column])), 3);
         let (each, it) = if found.len() == 1 { ("", "it") } else { ("Each of ", "them") };
@@ -49,7 +60,7 @@ impl Job<'_> {
                 "{each}{named} gives \"{}\" away: alone, it is almost never wrong on {} rows. If \
                  it would not be known before the answer is, leave {it} out with --drop.",
                 target.name,
-                whole(sorted.len().min(MANY_ROWS))
+                whole(target.values.rows())
             )
         }))
     }
@@ -63,13 +74,19 @@ fn ranked(targets: Targets) -> Targets {
     Targets::Values(values.iter().map(|it| sorted.partition_point(|low| low < it) as f64).collect())
 }
 
-fn by_target(targets: &Targets) -> Vec<usize> {
+/// The rows that have the commonest target, and the others in order of theirs.
+fn by_target(targets: &Targets) -> (Vec<usize>, Vec<usize>) {
     match targets {
-        Targets::Classes(labels) => labels.rows_by_class().concat(),
+        Targets::Classes(labels) => {
+            let mut classes = labels.rows_by_class();
+            (classes.remove(labels.commonest()), classes.concat())
+        }
         Targets::Values(values) => {
             let mut rows: Vec<usize> = (0..values.len()).collect();
             rows.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
-            rows
+            let runs = rows.chunk_by(|&a, &b| values[a] == values[b]);
+            let commonest = runs.max_by_key(|run| run.len()).map(|run| values[run[0]]);
+            rows.iter().partition(|&&row| Some(values[row]) == commonest)
         }
     }
 }

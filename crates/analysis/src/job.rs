@@ -1,9 +1,10 @@
 //! What every job starts from: a table, settings, and the rows turned into points.
 
 use crate::error::{Result, refuse};
+use crate::training::Training;
 use crate::words::{name, task_name};
 use crate::{Kind, Settings};
-use prelude::{Metric, Points, Scaling};
+use prelude::{Metric, Points, Scaling, Targets};
 use report::Report;
 use report::number::list;
 use tables::{Dataset, Recipe, Table, Target, Task};
@@ -94,10 +95,14 @@ impl<'a> Job<'a> {
         Ok(Prepared { points: recipe.apply_rows(self.table(), rows)?, recipe })
     }
 
+    pub(crate) fn training(&self, points: &'a Points, targets: &'a Targets) -> Training<'a> {
+        Training { settings: self.settings, points, targets, progress: self.progress }
+    }
+
     /// A report that opens with what was assumed.
     pub(crate) fn open(&self, title: &str) -> Report {
         let mut report = Report::new(format!("{title} {}", self.table().name()));
-        self.assumed().into_iter().for_each(|note| _ = report.note(note));
+        report.notes(self.assumed());
         let set_aside: Vec<_> = self.data.set_aside().iter().map(|column| &column.name).collect();
         report
             .field("rows", self.data.rows().len())

@@ -17,11 +17,13 @@
 //! ```
 
 mod error;
+mod figures;
 mod file;
 mod fitted;
 mod giveaway;
 mod job;
 mod jobs;
+mod mistakes;
 mod model;
 mod plane;
 mod printer;
@@ -29,19 +31,20 @@ mod repeated;
 mod score;
 mod scored;
 mod settings;
+mod source;
 mod training;
 mod validation;
 mod weights;
 mod words;
 
 pub use error::{Error, Result};
-pub use file::{FORMAT_VERSION, Source, is_model_file};
 pub use fitted::Fitted;
 pub use job::{Job, Progress};
 pub use jobs::cluster::Init;
-pub use jobs::first_look::first_look;
+pub use jobs::first_look::{FirstLook, first_look};
 pub use jobs::predict::NewRows;
 pub use jobs::search::Queries;
 pub use printer::{Printer, Sink};
 pub use settings::{Kind, Settings};
+pub use source::{Source, is_model_file};
 pub use validation::Check;

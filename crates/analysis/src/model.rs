@@ -1,9 +1,9 @@
 //! Any fitted model, behind one way to ask it.
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, refuse};
 use prelude::{Classifier, KnnClassifier, KnnModel, KnnRegressor, LinearModel, NetworkClassifier};
 use prelude::{NetworkRegressor, PerceptronModel, Points, PolynomialTerms, Prediction};
-use prelude::{Regressor, search};
+use prelude::{Regressor, Repeats, search};
 use serde::{Deserialize, Serialize};
 
 /// About how many numbers one block of queries, or of their answers, may hold.
@@ -38,6 +38,28 @@ pub(crate) enum Weighted {
 pub(crate) enum Answers {
     Classes(Vec<Prediction>),
     Values(Vec<f64>),
+}
+
+/// One row's answer, without its shares. The part that the task does not use is 0.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Verdict {
+    pub class: usize,
+    pub value: f64,
+    pub level: bool,
+}
+
+impl Answers {
+    pub fn verdicts(&self) -> Vec<Verdict> {
+        match self {
+            Self::Classes(answers) => answers
+                .iter()
+                .map(|it| Verdict { class: it.class, value: 0.0, level: it.level })
+                .collect(),
+            Self::Values(values) => {
+                values.iter().map(|&value| Verdict { value, ..Verdict::default() }).collect()
+            }
+        }
+    }
 }
 
 enum Asked<'a> {
@@ -106,5 +128,34 @@ impl Model {
         };
         let too_large = |row| search::Error::NotFinite { row, column: 0, value: f64::INFINITY };
         overflow.map_or(Ok(answers), |row| Err(Error::from(too_large(row))))
+    }
+
+    /// The answer for each point, which are these `rows` of `table`. Shares are dropped block by
+    /// block, since a thousand classes make them far larger than the points.
+    pub fn verdicts(
+        &self,
+        points: &Points,
+        table: &tables::Table,
+        rows: &[usize],
+    ) -> Result<Vec<Verdict>> {
+        let (block, mut verdicts) = (self.block(0), Vec::with_capacity(rows.len()));
+        for (rows, first) in rows.chunks(block).zip((0..).step_by(block)) {
+            let part = match rows.len() == points.rows() {
+                true => points.clone(),
+                false => points.select(&Vec::from_iter(first..first + rows.len())),
+            };
+            verdicts.extend(self.answer(&part).map_err(|it| it.among(table, rows))?.verdicts());
+        }
+        Ok(verdicts)
+    }
+
+    /// What k-NN's other rows say of each of its rows. Other models have no such short cut.
+    pub fn held_out(&self, repeats: Repeats) -> Result<Vec<Verdict>> {
+        let answers = match &self.learned {
+            Learned::Voters(model) => Answers::Classes(model.predict_held_out(repeats)?),
+            Learned::Averaged(model) => Answers::Values(model.regress_held_out(repeats)?),
+            Learned::Weights(_) => refuse!("only k-NN can leave its own rows out."),
+        };
+        Ok(answers.verdicts())
     }
 }

@@ -2,15 +2,10 @@
 
 use crate::error::Result;
 use crate::job::Prepared;
-use prelude::{ColumnScale, Points, PrincipalAxes};
+use prelude::{ColumnScale, Folds, Points, PrincipalAxes, Repeats, Targets};
 use report::number::percent;
 use report::{Figure, Point};
 use tables::Value;
-
-/// More points than this make a picture heavier and no clearer.
-pub(crate) const MOST_DRAWN: usize = 3000;
-/// Colours can tell this many classes apart.
-pub(crate) const MOST_COLOURS: usize = 10;
 
 pub(crate) struct Plane {
     pub axes: Option<PrincipalAxes>,
@@ -20,12 +15,16 @@ pub(crate) struct Plane {
 }
 
 impl Plane {
-    pub fn new(Prepared { recipe, points }: &Prepared) -> Result<Self> {
+    pub fn new(
+        Prepared { recipe, points }: &Prepared,
+        targets: &Targets,
+        seed: u64,
+    ) -> Result<Self> {
         let (width, mut units) = (points.width(), [ColumnScale::NONE; 2]);
         if width > 2 {
             // Two axes are plain from a few million numbers.
-            let sample = points.select(&evenly(points.rows(), (2_000_000 / width).max(100)));
-            let axes = PrincipalAxes::fit(&sample, 2)?;
+            let rows = sample(points, targets, (2_000_000 / width).max(200), seed)?;
+            let axes = PrincipalAxes::fit(&points.select(&rows), 2)?;
             let labels = [0, 1].map(|axis| {
                 format!(
                     "principal axis {} ({} of the variance)",
@@ -65,7 +64,16 @@ impl Plane {
     }
 }
 
-/// At most `most` of `0..rows`, evenly spread.
-pub(crate) fn evenly(rows: usize, most: usize) -> Vec<usize> {
-    (0..rows.min(most)).map(|at| at * rows / rows.min(most)).collect()
+/// At most `most` rows. One fold of several has its share of every class, and ignores the order of
+/// the rows.
+pub(crate) fn sample(
+    points: &Points,
+    targets: &Targets,
+    most: usize,
+    seed: u64,
+) -> Result<Vec<usize>> {
+    Ok(match points.rows().div_ceil(most) {
+        1 => (0..points.rows()).collect(),
+        parts => Folds::stratified(points, targets, parts, Repeats::Apart, seed)?.fold(0).test,
+    })
 }

@@ -4,6 +4,9 @@ use report::{Block, Report};
 use serde::Serialize;
 use std::io::{self, Write};
 
+/// About how many rows go in one table of text.
+pub(crate) const PAGE: usize = 2000;
+
 /// Where a job's rows go.
 pub struct Sink<'a> {
     /// The report's printer, which gets the rows unless they go to a file.

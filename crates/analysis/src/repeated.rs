@@ -1,14 +1,14 @@
 //! Rows that repeat each other. One left behind in training would answer for the one held out.
 
 use crate::error::{Result, refuse};
-use crate::job::Prepared;
+
 use crate::{Job, Settings};
-use prelude::{Points, Repeats, Targets, search::with_values};
+use prelude::{Points, Repeats, Targets, Values, search::Copies};
 use report::Report;
 use report::number::count;
 use std::collections::HashSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
-use tables::{Choices, Dataset, Need, Table};
+
+use tables::{Choices, Dataset, Need};
 
 /// The rows that match others in every feature and the target, and what is done about them.
 #[derive(Debug, Clone, Copy)]
@@ -55,20 +55,6 @@ impl Job<'_> {
             let mut seen = HashSet::new();
             group.iter().all(|row| seen.insert(rest(row)))
         })
-    }
-
-    /// How many of a test table's `rows`, whose targets are `truths`, copy a training row.
-    pub(crate) fn copies_in_training(
-        &self,
-        training: &Prepared,
-        table: &Table,
-        rows: &[usize],
-        truths: &Targets,
-    ) -> Result<usize> {
-        let known = fingerprints(&training.points, &self.target()?.values);
-        let known: HashSet<u64> = known.collect();
-        let test = training.recipe.apply_rows(table, rows)?;
-        Ok(fingerprints(&test, truths).filter(|print| known.contains(print)).count())
     }
 
     /// The settings, with the rule for repeats settled so that every fold follows the same one.
@@ -123,20 +109,37 @@ impl Repeated {
 
     pub fn note(self, report: &mut Report) {
         report.field("repeated_rows", self.copies()).field("repeats", self.rule);
-        self.rule_sentence().map(|sentence| report.note(sentence));
+        report.notes(self.rule_sentence());
     }
 }
 
-/// A hash of each row with its target. It only feeds a remark, so a rare clash does no harm.
-fn fingerprints(points: &Points, targets: &Targets) -> impl Iterator<Item = u64> {
-    let bytes: &[u8] = with_values!(points.values(), all => bytemuck::cast_slice(all));
-    bytes.chunks(bytes.len() / points.rows()).enumerate().map(move |(row, values)| {
-        let mut hasher = DefaultHasher::new();
-        hasher.write(values);
-        match targets {
-            Targets::Classes(labels) => labels.name_of(row).hash(&mut hasher),
-            Targets::Values(values) => values[row].to_bits().hash(&mut hasher),
+/// How many of the test rows match a training row in every feature and the target.
+pub(crate) fn copies_among(
+    (training, known): (&Points, &Targets),
+    (test, truths): (&Points, &Targets),
+) -> Result<usize> {
+    let both: Values = match (training.values(), test.values()) {
+        (Values::U8(a), Values::U8(b)) => [&a[..], b].concat().into(),
+        (Values::F32(a), Values::F32(b)) => [&a[..], b].concat().into(),
+        _ => {
+            let mut both = Vec::with_capacity((training.rows() + test.rows()) * test.width());
+            training.iter().chain(test.iter()).for_each(|row| both.extend_from_slice(&row));
+            both.into()
         }
-        hasher.finish()
+    };
+    let copies = Copies::find(&Points::new(both, test.width())?);
+    let (in_training, in_test) = copies.group_of().split_at(training.rows());
+    let seen: HashSet<_> = with_targets(in_training, known).collect();
+    Ok(with_targets(in_test, truths).filter(|row| seen.contains(row)).count())
+}
+
+/// Each row's group and its target. A class goes by name, since two files number theirs apart.
+fn with_targets<'a>(
+    groups: &'a [usize],
+    targets: &'a Targets,
+) -> impl Iterator<Item = (usize, &'a str, u64)> {
+    groups.iter().enumerate().map(move |(row, &group)| match targets {
+        Targets::Classes(labels) => (group, labels.name_of(row), 0),
+        Targets::Values(values) => (group, "", (values[row] + 0.0).to_bits()),
     })
 }

@@ -76,7 +76,10 @@ impl Score {
 
     /// A loss for each row, as a cell: `2.7%`, or `8.476`.
     pub fn cell(&self, loss: f64) -> String {
-        let mean = loss / self.rows as f64;
+        self.cell_of_mean(loss / self.rows as f64)
+    }
+
+    pub fn cell_of_mean(&self, mean: f64) -> String {
         if self.classifies() { percent(mean) } else { num(mean) }
     }
 

@@ -5,6 +5,7 @@ use crate::job::Progress;
 use crate::model::{Learned, Model, Weighted};
 use crate::words::name;
 use crate::{Kind, Settings};
+use prelude::search::with_values;
 use prelude::{Centroid, Curve, Knn, Labels, Lasso, LinearModel, Logistic, Lvq, Network};
 use prelude::{NetworkClassifier, NetworkRegressor, Optimiser, Perceptron, Points, Polynomial};
 use prelude::{Precision, Prototypes, Repeats, Ridge, Scaling, Targets, Ties, Weights};
@@ -29,14 +30,46 @@ impl Trained {
         Self { model, description, curve: None, losses: Vec::new(), warning: None }
     }
 
-    /// The setting that the data chose, if any: k, or lambda.
-    pub fn chosen(&self, settings: &Settings) -> Option<(&'static str, f64)> {
+    /// The setting that the data chose, if any.
+    pub fn chosen(&self, settings: &Settings) -> Option<Chosen> {
         match (&self.curve, &self.model.learned) {
-            (Some(curve), _) => Some(("k", curve.best_k() as f64)),
+            (Some(curve), _) => Some(Chosen::K(curve.best_k())),
             (_, Learned::Weights(Weighted::Linear(line))) if settings.lambda.is_none() => {
-                Some(("lambda", line.lambda))
+                Some(Chosen::Lambda(line.lambda))
             }
             _ => None,
+        }
+    }
+}
+
+/// A setting that the data chose. In JSON it is its value alone.
+#[derive(Clone, Copy, serde::Serialize)]
+#[serde(untagged)]
+pub(crate) enum Chosen {
+    K(usize),
+    Lambda(f64),
+}
+
+impl Chosen {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::K(_) => "k",
+            Self::Lambda(_) => "lambda",
+        }
+    }
+
+    /// What chose it, to open a sentence.
+    pub fn by(self) -> &'static str {
+        match self {
+            Self::K(_) => "Leave-one-out",
+            Self::Lambda(_) => "Cross-validation",
+        }
+    }
+
+    pub fn value(self) -> f64 {
+        match self {
+            Self::K(k) => k as f64,
+            Self::Lambda(lambda) => lambda,
         }
     }
 }
@@ -216,9 +249,9 @@ impl Training<'_> {
             num(network.rate),
             network.batch
         );
-        let sample = self.points.iter().take(200);
-        let largest =
-            sample.flat_map(|row| row.into_owned()).fold(0.0, |most, x| x.abs().max(most));
+        let largest = with_values!(self.points.values(), all => {
+            all.iter().fold(0.0, |most, &x| Into::<f64>::into(x).abs().max(most))
+        });
         let warning = (largest > 100.0).then(|| {
             let advice = "a network learns best from values near 1. Try --scale range.";
             format!("Some features are as large as {}, and {advice}", num(largest))

@@ -4,15 +4,15 @@
 use crate::Kind;
 use crate::error::{Result, refuse};
 use crate::job::{Job, Prepared, Progress};
-use crate::model::{Answers, Learned, Model};
-use crate::repeated::Repeated;
-use crate::scored::{Scored, Verdict};
-use crate::training::{Trained, Training};
-use crate::words::few;
-use prelude::{Folds, Metric, Repeats, Scaling, Targets};
+use crate::model::Verdict;
+use crate::repeated::{Repeated, copies_among};
+use crate::scored::Scored;
+use crate::training::{Chosen, Trained};
+use crate::words::notes_on;
+use prelude::{Folds, Metric, Points, Repeats, Scaling, Targets};
 use rayon::prelude::*;
 use report::Report;
-use report::number::{count, whole};
+use report::number::{count, few, whole};
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use tables::Table;
@@ -49,7 +49,7 @@ pub(crate) struct Outcome {
 /// What is remembered of a model that was fitted for one fold.
 pub(crate) struct Fit {
     pub description: String,
-    pub chosen: Option<(&'static str, f64)>,
+    pub chosen: Option<Chosen>,
     pub numbers_kept: usize,
     pub recall: Option<f64>,
     pub warning: Option<String>,
@@ -73,7 +73,7 @@ impl Job<'_> {
         let mut warnings = Vec::from_iter(self.giveaway()?);
         let outcomes = match check {
             Check::Test(table, labels) => {
-                repeated.sentence().map(|it| report.note(format!("In training, {it}")));
+                report.notes(repeated.sentence().map(|it| format!("In training, {it}")));
                 drop(plain);
                 job.on_test(kinds, table, labels.as_ref(), report, &mut warnings)
             }
@@ -103,9 +103,10 @@ impl Job<'_> {
             let left = count(table.rows() - rows.len(), "row");
             report.note(format!("In {file}, {left} with no target could not be scored."));
         }
-        prepared.recipe.notes_on(table).into_iter().for_each(|note| _ = report.note(note));
+        report.notes(notes_on(table, &prepared.recipe));
         warnings.extend(unseen_classes(known, &truths, file));
-        match self.copies_in_training(&prepared, table, &rows, &truths)? {
+        let queries = prepared.recipe.apply_rows(table, &rows)?;
+        match copies_among((&prepared.points, known), (&queries, &truths))? {
             0 => {}
             copies if copies == rows.len() => {
                 warnings
@@ -118,7 +119,12 @@ impl Job<'_> {
                 ))
             }
         }
-        let turns = self.turn(kinds, (&prepared, train, known), (table, &rows), self.progress)?;
+        let turns = self.turn(
+            kinds,
+            (&prepared.points, train, known),
+            (&queries, table, &rows),
+            self.progress,
+        );
         let outcome = |turn: Turn| {
             let (fit, verdicts) = turn?;
             let scored = Scored::new(known, &truths, verdicts)?;
@@ -213,8 +219,13 @@ impl Job<'_> {
                 .map(|rows| rows.iter().map(|&at| self.data.rows()[at]).collect::<Vec<_>>());
             let (prepared, known) = (self.prepare(&train)?, targets.select(&fold.train));
             let within = |_: &str, part: f64| progress(if side_by_side { 0.0 } else { part });
-            let turns =
-                self.turn(kinds, (&prepared, &train, &known), (self.table(), &test), &within)?;
+            let queries = prepared.recipe.apply_rows(self.table(), &test)?;
+            let turns = self.turn(
+                kinds,
+                (&prepared.points, &train, &known),
+                (&queries, self.table(), &test),
+                &within,
+            );
             finished.fetch_add(1, Ordering::Relaxed);
             progress(0.0);
             Ok((fold.test, turns))
@@ -230,11 +241,10 @@ impl Job<'_> {
     fn turn(
         &self,
         kinds: &[Kind],
-        (prepared, train, targets): (&Prepared, &[usize], &Targets),
-        (table, test): (&Table, &[usize]),
+        (points, train, targets): (&Points, &[usize], &Targets),
+        (queries, table, test): (&Points, &Table, &[usize]),
         progress: Progress,
-    ) -> Result<Vec<Turn>> {
-        let queries = prepared.recipe.apply_rows(table, test)?;
+    ) -> Vec<Turn> {
         let one = |(at, &kind): (usize, &Kind)| {
             let in_fold = kind == Kind::Knn && train.len() < self.data.rows().len();
             if let Some(k) = self.settings.k.filter(|&k| in_fold && k > train.len()) {
@@ -245,17 +255,12 @@ impl Job<'_> {
             }
             let progress =
                 |what: &str, part| progress(what, (at as f64 + part) / kinds.len() as f64);
-            let training = Training {
-                settings: self.settings,
-                points: &prepared.points,
-                targets,
-                progress: &progress,
-            };
+            let training = Job { progress: &progress, ..*self }.training(points, targets);
             let trained = training.run(kind).map_err(|error| error.among(self.table(), train))?;
-            let verdicts = trained.model.verdicts(&queries, table, test)?;
+            let verdicts = trained.model.verdicts(queries, table, test)?;
             Ok((self.fit_of(trained), verdicts))
         };
-        Ok(kinds.iter().enumerate().map(one).collect())
+        kinds.iter().enumerate().map(one).collect()
     }
 
     fn fit_of(&self, trained: Trained) -> Fit {
@@ -282,27 +287,9 @@ impl Job<'_> {
     /// k-NN's leave-one-out answers for every row with a target, without a model for each.
     pub(crate) fn by_one_search(&self, prepared: &Prepared, repeats: Repeats) -> Result<Outcome> {
         let targets = &self.target()?.values;
-        let training = Training {
-            settings: self.settings,
-            points: &prepared.points,
-            targets,
-            progress: self.progress,
-        };
-        let trained = training.run(Kind::Knn)?;
+        let trained = self.training(&prepared.points, targets).run(Kind::Knn)?;
         let scored = Scored::new(targets, targets, trained.model.held_out(repeats)?)?;
         Ok(Outcome { scored, fold_losses: Vec::new(), fits: vec![self.fit_of(trained)] })
-    }
-}
-
-impl Model {
-    /// What k-NN's other rows say of each of its rows. Other models have no such short cut.
-    pub(crate) fn held_out(&self, repeats: Repeats) -> Result<Vec<Verdict>> {
-        let answers = match &self.learned {
-            Learned::Voters(model) => Answers::Classes(model.predict_held_out(repeats)?),
-            Learned::Averaged(model) => Answers::Values(model.regress_held_out(repeats)?),
-            Learned::Weights(_) => refuse!("only k-NN can leave its own rows out."),
-        };
-        Ok(answers.verdicts())
     }
 }
 

@@ -1,9 +1,9 @@
 //! Phrases that several reports share.
 
 use report::Report;
-use report::number::{list, num, percent, whole};
+use report::number::{cut, num, percent};
 use serde::Serialize;
-use tables::{Task, Value};
+use tables::{Recipe, Table, Task, Value};
 
 /// A table in a report shows at most this many of the user's columns.
 pub const MOST_COLUMNS: usize = 10;
@@ -26,12 +26,6 @@ pub fn task_name(task: Task) -> &'static str {
     }
 }
 
-/// The first few items in a sentence, then how many more there are.
-pub fn few(items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
-    let more = items.len().checked_sub(most).filter(|&more| more > 0);
-    list(items.take(most).chain(more.map(|more| format!("{} more", whole(more)))))
-}
-
 /// A user's text, cut short enough for a cell.
 pub fn short(text: &str) -> String {
     cut(text, 30)
@@ -40,13 +34,6 @@ pub fn short(text: &str) -> String {
 /// The name of a class, which gets more room, since it is the answer.
 pub fn label(name: &str) -> String {
     cut(name, 60)
-}
-
-pub fn cut(text: &str, most: usize) -> String {
-    match text.chars().nth(most) {
-        Some(_) => text.chars().take(most - 3).chain("...".chars()).collect(),
-        None => text.into(),
-    }
 }
 
 /// A value that was worked out, such as a mean, in its column's own units.
@@ -60,14 +47,18 @@ pub fn rounded(value: &Value) -> String {
 /// A value that came from a file, with all of its digits.
 pub fn exact(value: &Value) -> String {
     match value {
-        // An array of f32 holds 0.1 as 0.10000000149011612, which its owner would not know.
-        Value::Number(number) if f64::from(*number as f32) == *number && number.fract() != 0.0 => {
-            format!("{:?}", *number as f32)
-        }
+        Value::Number(number) if is_widened(*number) => format!("{:?}", *number as f32),
         Value::Number(number) => format!("{number:?}").trim_end_matches(".0").into(),
         Value::Category(name) => short(name),
         Value::Gap => "?".into(),
     }
+}
+
+/// An array of f32 holds 0.1 as 0.10000000149011612, which its owner would not know. A number that
+/// merely fits an f32, such as 1234567.25, has no such tail of digits.
+fn is_widened(number: f64) -> bool {
+    let has_tail = format!("{number:.11e}").parse() != Ok(number);
+    f64::from(number as f32) == number && number.fract() != 0.0 && has_tail
 }
 
 pub fn json(value: &Value) -> serde_json::Value {
@@ -76,6 +67,16 @@ pub fn json(value: &Value) -> serde_json::Value {
         Value::Category(name) => name.as_str().into(),
         Value::Gap => serde_json::Value::Null,
     }
+}
+
+/// What was assumed in reading a second table, and in putting it through the first one's recipe.
+pub fn assumed_of(table: &Table, recipe: &Recipe) -> Vec<String> {
+    [table.notes(), &recipe.notes_on(table)].concat()
+}
+
+/// The same, as notes that name the file.
+pub fn notes_on(table: &Table, recipe: &Recipe) -> impl Iterator<Item = String> {
+    assumed_of(table, recipe).into_iter().map(|note| format!("{}: {note}", table.name()))
 }
 
 /// Owns up to an approximate search. An exact one has no recall.

@@ -131,6 +131,9 @@ pub struct Tune {
     /// The only model that has a k
     #[arg(long, hide = true, value_parser = ["knn"])]
     pub model: Option<String>,
+    /// Taken only so that the refusal can say what to do instead
+    #[arg(short, alias = "k", hide = true, value_parser = count)]
+    pub k: Option<usize>,
     #[command(flatten)]
     pub data: Data,
     #[command(flatten)]
@@ -179,7 +182,6 @@ pub struct Predict {
     #[arg(value_name = "MODEL|DATA")]
     pub path: PathBuf,
     /// The new rows, whose columns are matched by name
-    #[arg(required_unless_present = "at")]
     pub new: Option<PathBuf>,
     /// One new row: a value for each feature, in order. If a value holds a comma, part them with ;
     #[arg(long, value_name = "V,V", conflicts_with = "new", allow_hyphen_values = true)]
@@ -207,7 +209,7 @@ pub struct Search {
     #[arg(long, value_name = "V,V", conflicts_with = "queries", allow_hyphen_values = true)]
     pub at: Option<String>,
     /// The number of neighbours
-    #[arg(short, value_name = "N", value_parser = count)]
+    #[arg(short, alias = "k", value_name = "N", value_parser = count)]
     pub k: usize,
     /// Print each neighbour's row of this table, which has one for each row of DATA
     #[arg(long, value_name = "TABLE", conflicts_with = "output")]
@@ -227,10 +229,15 @@ pub struct Cluster {
     #[arg(value_name = "DATA")]
     pub path: PathBuf,
     /// The number of clusters
-    #[arg(short, value_name = "N", value_parser = count)]
+    #[arg(short, alias = "k", value_name = "N", value_parser = count)]
     pub k: usize,
     /// Where the centres start; a file has one in each row, in the data's own units
-    #[arg(long, value_name = "kmeans++|random|CENTRES", default_value = "kmeans++")]
+    #[arg(
+        long,
+        alias = "start",
+        value_name = "kmeans++|random|CENTRES",
+        default_value = "kmeans++"
+    )]
     pub init: PathBuf,
     /// Try this many starts, and keep the lowest inertia [default: 10]
     #[arg(long, value_name = "N", value_parser = count)]

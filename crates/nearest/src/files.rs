@@ -40,8 +40,6 @@ impl<'a> Files<'a> {
         if inputs.clone().filter(|path| is_dash(path)).count() > 1 {
             bail!("standard input can be read only once. Give - for one input at most.");
         }
-        // Standard input may be redirected from the very file that is to be written.
-        let inputs = inputs.map(|path| if is_dash(path) { Path::new("/dev/stdin") } else { path });
         let npy = output.map_or(Ok(false), |(path, form)| is_npy(path, form))?;
         let output = output.map(|(path, _)| path.as_path());
         let files = Self { shared, bar, inputs: inputs.collect(), output, npy };
@@ -52,9 +50,8 @@ impl<'a> Files<'a> {
             && std::path::absolute(plot)? == std::path::absolute(output)?
         {
             bail!("-o and --plot both name {}. Give each its own file.", plot.display());
-        } else if output.is_some_and(is_dash) && shared.json {
-            bail!("-o - and --json both want standard output. Give -o a file.");
         }
+        output.map(|path| shared.check_output(path)).transpose()?;
         // Opening a pipe and closing it again would end it for its reader.
         let is_file =
             |path: &&Path| !is_dash(path) && (path.is_file() || path.is_dir() || !path.exists());
@@ -108,6 +105,16 @@ impl<'a> Files<'a> {
             report.text(format!("Wrote {}.", report::number::list(written)));
         }
         Ok(output::printed(printer.finish(&report))?)
+    }
+}
+
+impl Shared {
+    /// Refuses an output that would be mixed up with the JSON.
+    pub fn check_output(&self, path: &Path) -> Result<()> {
+        if is_dash(path) && self.json {
+            bail!("-o - and --json both want standard output. Give -o a file.");
+        }
+        Ok(())
     }
 }
 

@@ -3,7 +3,7 @@
 use analysis::{Kind, Settings};
 use anyhow::{Result, bail};
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use prelude::{Method, Metric, Optimiser, Repeats, Scaling, Ties, Weights};
 use std::path::PathBuf;
 use tables::{Decimal, Options, Task};
@@ -92,7 +92,7 @@ pub struct Model {
     #[arg(long, ignore_case = true, value_parser = models())]
     model: Option<Wanted>,
     /// The number of neighbours [default: chosen by leave-one-out on the training rows]
-    #[arg(short, value_name = "N", value_parser = count)]
+    #[arg(short, alias = "k", value_name = "N", value_parser = count)]
     k: Option<usize>,
     /// For prototypes and lvq: the points kept of each class [default: 5]
     #[arg(long, value_name = "N", value_parser = count)]
@@ -142,8 +142,12 @@ const TIES: Names<Ties> = &[("share", Ties::Share), ("all", Ties::All)];
 const REPEATS: Names<Repeats> = &[("together", Repeats::Together), ("apart", Repeats::Apart)];
 const SCALINGS: Names<Scaling> =
     &[("standard", Scaling::Standard), ("range", Scaling::Range), ("none", Scaling::None)];
-const OPTIMISERS: Names<Optimiser> =
-    &[("sgd", Optimiser::Sgd), ("momentum", Optimiser::Momentum), ("adam", Optimiser::Adam)];
+const OPTIMISERS: Names<Optimiser> = &[
+    ("sgd", Optimiser::Sgd),
+    ("momentum", Optimiser::Momentum),
+    ("adam", Optimiser::Adam),
+    ("plain", Optimiser::Sgd),
+];
 const METRICS: Names<Metric> = &[
     ("euclidean", Metric::Euclidean),
     ("manhattan", Metric::Manhattan),
@@ -241,8 +245,14 @@ impl Model {
     }
 }
 
-fn choice<T: Copy + Send + Sync + 'static>(names: Names<T>) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(names.iter().map(|pair| pair.0)).try_map(|word| {
+/// A later name for the same value is accepted, but not listed.
+fn choice<T: Copy + PartialEq + Send + Sync + 'static>(
+    names: Names<T>,
+) -> impl TypedValueParser<Value = T> {
+    let listed = names.iter().enumerate().map(|(at, (name, value))| {
+        PossibleValue::new(name).hide(names[..at].iter().any(|earlier| earlier.1 == *value))
+    });
+    PossibleValuesParser::new(listed).try_map(|word| {
         let found = names.iter().find(|pair| pair.0.eq_ignore_ascii_case(&word));
         found.map(|pair| pair.1).ok_or("it is not one of the choices")
     })

@@ -6,7 +6,7 @@ use crate::files::{Files, Form};
 use crate::flags::Data;
 use analysis::{Check, Init, Job, NewRows, Progress, Queries, Settings, Source};
 use anyhow::{Result, bail};
-use clap::CommandFactory;
+use clap::{CommandFactory, error::ErrorKind};
 use std::path::{Path, PathBuf};
 use tables::{Choices, Chunks, Dataset, Need, Options, Table};
 
@@ -25,7 +25,11 @@ pub fn run(Command { verb, shared }: Command) -> Result<()> {
         Verb::Search(flags) => run.search(flags),
         Verb::Cluster(flags) => run.cluster(flags),
         Verb::Map(flags) => run.map(flags),
-        Verb::Embed(flags) => crate::embed::run(flags, &shared),
+        Verb::Embed(flags) => {
+            // A download and a model have bars of their own.
+            bar.clear();
+            crate::embed::run(flags, &shared)
+        }
         Verb::Completions { shell } => completions(*shell),
     };
     bar.clear();
@@ -53,8 +57,8 @@ impl<'a> Run<'a> {
     }
 
     fn tune(&self, flags: &'a command::Tune) -> Result<()> {
-        let command::Tune { path, data, distance, voting, .. } = flags;
-        let settings = voting.add_to(distance.add_to(self.settings(data))?);
+        let command::Tune { path, k, data, distance, voting, .. } = flags;
+        let settings = voting.add_to(distance.add_to(Settings { k: *k, ..self.settings(data) })?);
         let files = self.files(&[Some(path), data.labels.as_ref()], None)?;
         files.report(self.job(&dataset(path, data, Need::Target)?, &settings).tune()?)
     }
@@ -90,6 +94,10 @@ impl<'a> Run<'a> {
         let files = self.files(&[Some(path), data.labels.as_ref(), new.as_ref()], output)?;
         // Fitting can be long, and a misspelt name should not have to wait for it.
         match new {
+            None if at.is_none() => {
+                let advice = "give a file of new rows, or one row with --at.\n";
+                clap::Error::raw(ErrorKind::MissingRequiredArgument, advice).exit()
+            }
             Some(new) if new.as_os_str() != "-" && !new.exists() => {
                 Table::open(new, &Options::default())?;
             }
@@ -232,7 +240,11 @@ fn options(path: &Path, data: &Data) -> Options {
     Options { sheet: options.sheet.filter(|_| ending.eq_ignore_ascii_case("xlsx")), ..options }
 }
 
+/// The values of `--at`, which may stand in brackets, as a book prints a point.
 fn typed(values: &str) -> Vec<String> {
+    let inside = values.trim().strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+    let is_point = |inside: &&str| inside.contains([',', ';']) && !inside.contains(['(', ')']);
+    let values = inside.filter(is_point).unwrap_or(values);
     values.split(if values.contains(';') { ';' } else { ',' }).map(String::from).collect()
 }
 

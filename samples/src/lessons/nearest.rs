@@ -174,7 +174,7 @@ fn run(run: &Run) -> Result<Report> {
 /// The same comparison on the user's table, with each row left out in turn.
 fn real_table(table: &tables::Table, target: Option<String>) -> Result<Report> {
     let mut report = Report::new(format!("Nearest: {}", table.name()));
-    report.append(analysis::first_look(table, target.as_deref())?);
+    report.append(analysis::first_look(table, target.as_deref(), None)?.report);
     let number = |name: &str| report.fields.get(name).and_then(serde_json::Value::as_f64);
     let claims = match number("errors") {
         Some(knn) => [

@@ -1,13 +1,14 @@
 //! k-means on a table.
 
 use crate::error::{Result, refuse};
+use crate::figures::MOST_POINTS;
 use crate::job::{Job, Prepared};
-use crate::plane::{MOST_COLOURS, MOST_DRAWN, Plane, evenly};
+use crate::plane::{Plane, sample};
 use crate::printer::Sink;
-use crate::words::{self, MOST_COLUMNS, MOST_ROWS, short};
+use crate::words::{self, MOST_COLUMNS, MOST_ROWS, notes_on, short};
 use prelude::{Clusters, Confusion, KMeans, Start, Targets};
 use report::number::{count, num, percent, whole};
-use report::{Figure, Layer, Mark, Report, row};
+use report::{COLOURS, Figure, Layer, Mark, Report, row};
 use std::io::Write;
 use tables::{CsvWriter, Table};
 
@@ -53,6 +54,9 @@ impl Job<'_> {
             kmeans.fit_watched(&prepared.points, &|done| (self.progress)("clustering", done))?;
 
         let mut report = self.open("Clustering");
+        if let Init::Centres(centres) = init {
+            report.notes(notes_on(centres, &prepared.recipe));
+        }
         let best = if restarts > 1 { "the best of " } else { "" };
         report
             .text(format!("k-means with k = {k}, from {best}{}.", count(restarts, from)))
@@ -74,7 +78,7 @@ impl Job<'_> {
         self.show_centres(&mut report, &prepared, &clusters);
         report.text("k-means finds k clusters whether or not the data has any.");
         if self.draws {
-            report.figure(figure(&prepared, &clusters)?);
+            report.figure(figure(&prepared, &clusters, self.settings.seed())?);
         }
         match &mut sink.file {
             Some(file) if sink.npy => {
@@ -147,19 +151,21 @@ fn write_csv(out: impl Write, table: &Table, clusters: &Clusters) -> std::io::Re
     })
 }
 
-fn figure(prepared: &Prepared, clusters: &Clusters) -> Result<Figure> {
-    let (plane, k) = (Plane::new(prepared)?, clusters.centres.rows());
-    let rows = evenly(prepared.points.rows(), MOST_DRAWN);
+fn figure(prepared: &Prepared, clusters: &Clusters, seed: u64) -> Result<Figure> {
+    // With every target alike, the points alone decide which are sampled.
+    let alike = Targets::Values(vec![0.0; prepared.points.rows()]);
+    let (plane, k) = (Plane::new(prepared, &alike, seed)?, clusters.centres.rows());
+    let rows = sample(&prepared.points, &alike, MOST_POINTS, seed)?;
     let layer = |points, clusters: Vec<usize>| -> Result<Layer> {
         let places = plane.flatten(points)?;
         let shown = places
             .iter()
             .zip(&clusters)
             .map(|(place, &cluster)| plane.shown(&place, cluster as f64));
-        Ok(Layer::points(shown).classes(clusters.iter().map(|cluster| cluster % MOST_COLOURS)))
+        Ok(Layer::points(shown).classes(clusters.iter().map(|cluster| cluster % COLOURS)))
     };
     // Past the last colour they repeat, and a legend would mislead.
-    let names = (0..k).filter(|_| k <= MOST_COLOURS).map(|cluster| format!("cluster {cluster}"));
+    let names = (0..k).filter(|_| k <= COLOURS).map(|cluster| format!("cluster {cluster}"));
     let (drawn, of_drawn) =
         (prepared.points.select(&rows), rows.iter().map(|&row| clusters.cluster_of[row]));
     Ok(plane

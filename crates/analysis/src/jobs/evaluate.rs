@@ -4,9 +4,10 @@ use crate::Kind;
 use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::score::Score;
+use crate::training::Chosen;
 use crate::validation::{Check, Outcome};
-use crate::words::{add_recall, few};
-use report::number::{count, list, num, whole};
+use crate::words::add_recall;
+use report::number::{count, few, list, num, whole};
 use report::{Axis, Figure, Ink, Layer, Report, Table, row};
 use serde_json::json;
 
@@ -21,21 +22,18 @@ impl Job<'_> {
         let score = &outcome.scored.score;
 
         score.add_fields(report.field("model", kind));
-        report.field("standard_error", outcome.scored.spread()).text(outcome.model_sentence());
-        if let Some((name, chosen)) = outcome.chosen() {
-            let whole_if_k = |&it: &f64| if name == "k" { json!(it as usize) } else { json!(it) };
-            report
-                .field(format!("chosen_{name}"), chosen.iter().map(whole_if_k).collect::<Vec<_>>());
+        report
+            .field("standard_error", outcome.scored.standard_error())
+            .text(outcome.model_sentence());
+        if let Some(chosen) = outcome.fits[0].chosen {
+            report.field(format!("chosen_{}", chosen.name()), Vec::from_iter(outcome.chosen()));
         }
         score.show(&mut report, "on held-out rows");
-        warnings
-            .into_iter()
-            .chain(outcome.warning())
-            .for_each(|warning| _ = report.warning(warning));
+        report.warnings(warnings).warnings(outcome.warning());
         let folds = outcome.fold_range().map(|range| format!(" The folds ran from {range}."));
         report.text(format!(
             "Give or take {}, its standard error.{}",
-            outcome.spread(),
+            outcome.standard_error(),
             folds.unwrap_or_default()
         ));
         add_recall(&mut report, outcome.recall());
@@ -65,7 +63,7 @@ impl Job<'_> {
         warnings.extend(failed.iter().map(|(kind, error)| format!("{kind} failed: {error}")));
         show_models(&mut report, &done, &failed);
         done[0].1.scored.score.warn(&mut report, "Even the best model");
-        warnings.into_iter().for_each(|warning| _ = report.warning(warning));
+        report.warnings(warnings);
         add_recall(&mut report, done.iter().find_map(|(_, outcome)| outcome.recall()));
         Ok(report)
     }
@@ -75,14 +73,21 @@ impl Job<'_> {
 fn show_models(report: &mut Report, done: &[(Kind, Outcome)], failed: &[(Kind, Error)]) {
     let (best_kind, best) = (done[0].0, &done[0].1.scored);
     let guess = Score { loss: best.score.guess_loss, ..best.score.clone() };
-    let mut table = Table::new(["model", guess.measure(), "give or take", "numbers kept", "keeps"]);
+    let kept = if done[0].1.fits.len() > 1 { "numbers kept in a fold" } else { "numbers kept" };
+    let mut table = Table::new(["model", guess.measure(), "give or take", kept, "keeps"]);
     let mut fields = Vec::new();
     for (kind, outcome) in done {
         let (score, kept) = (&outcome.scored.score, outcome.numbers_kept());
-        table.push(row![kind, score.cell(score.loss), outcome.spread(), whole(kept), keeps(*kind)]);
+        table.push(row![
+            kind,
+            score.cell(score.loss),
+            outcome.standard_error(),
+            whole(kept),
+            keeps(*kind)
+        ]);
         let (measure, loss) = score.field(score.loss);
         fields.push(json!({
-            "model": kind, measure: loss, "standard_error": outcome.scored.spread(),
+            "model": kind, measure: loss, "standard_error": outcome.scored.standard_error(),
             "fold_errors": outcome.fold_losses, "numbers_kept": kept, "decided_by_tie": score.level,
         }));
     }
@@ -116,8 +121,8 @@ fn show_models(report: &mut Report, done: &[(Kind, Outcome)], failed: &[(Kind, E
 fn models_figure(done: &[(Kind, Outcome)], guess: &Score) -> Figure {
     let mean = |score: &Score| score.loss / score.rows as f64;
     let dots = || done.iter().rev().zip(0..).map(|((_, it), at)| (&it.scored, f64::from(at)));
-    let whiskers =
-        dots().map(|(it, at)| [-1.0, 1.0].map(|side| [mean(&it.score) + side * it.spread(), at]));
+    let whiskers = dots()
+        .map(|(it, at)| [-1.0, 1.0].map(|side| [mean(&it.score) + side * it.standard_error(), at]));
     let near = dots().any(|(it, _)| 3.0 * it.score.loss >= guess.loss);
     let models = Axis::named("model", done.iter().rev().map(|it| it.0));
     Figure::new("models", "Error on held-out rows", guess.axis(), models)
@@ -138,43 +143,40 @@ fn keeps(kind: Kind) -> &'static str {
 }
 
 impl Outcome {
-    /// The setting that the data chose, and its value in each fold.
-    fn chosen(&self) -> Option<(&'static str, Vec<f64>)> {
-        let values = self.fits.iter().filter_map(|fit| fit.chosen).map(|(_, value)| value);
-        Some((self.fits[0].chosen?.0, values.collect()))
+    /// What the data chose in each fold.
+    fn chosen(&self) -> impl Iterator<Item = Chosen> {
+        self.fits.iter().filter_map(|fit| fit.chosen)
     }
 
     fn model_sentence(&self) -> String {
         let description = &self.fits[0].description;
-        let Some((name, mut values)) = self.chosen() else {
+        let Some(first) = self.fits[0].chosen else {
             return format!("The model is {description}.");
         };
-        let by = if name == "k" { "Leave-one-out" } else { "Cross-validation" };
-        values.sort_by(f64::total_cmp);
-        let (low, high) = (num(values[0]), num(values[values.len() - 1]));
+        let (name, by, value) = (first.name(), first.by(), first.value());
+        let [low, high] =
+            [f64::min, f64::max].map(|end| num(self.chosen().map(Chosen::value).fold(value, end)));
         if low == high {
             return format!("The model is {description}. {by} on the training rows chose {name}.");
         }
-        let own = format!("{name} = {}", num(self.fits[0].chosen.map_or(0.0, |it| it.1)));
+        let own = format!("{name} = {}", num(value));
         let description = description.replacen(&own, &format!("{name} from {low} to {high}"), 1);
         format!("The model is {description}. {by} chose {name} in each fold.")
     }
 
-    fn spread(&self) -> String {
-        let score = &self.scored.score;
-        score.cell(self.scored.spread() * score.rows as f64)
+    fn standard_error(&self) -> String {
+        self.scored.score.cell_of_mean(self.scored.standard_error())
     }
 
     fn fold_range(&self) -> Option<String> {
-        let score = &self.scored.score;
-        let end = |end| {
+        let [low, high] = [f64::min, f64::max].map(|end| {
             self.fold_losses
                 .iter()
                 .copied()
                 .reduce(end)
-                .map(|it| score.cell(it * score.rows as f64))
-        };
-        Some(format!("{} to {}", end(f64::min as fn(f64, f64) -> f64)?, end(f64::max)?))
+                .map(|it| self.scored.score.cell_of_mean(it))
+        });
+        Some(format!("{} to {}", low?, high?))
     }
 
     fn numbers_kept(&self) -> usize {

@@ -1,6 +1,6 @@
 //! The neighbours behind an answer: where they are, what they hold, and how much say each had.
 
-use super::predict::Answered;
+use super::answers::Answered;
 use crate::error::{Result, refuse};
 use crate::fitted::Fitted;
 use crate::model::Answers;
@@ -65,8 +65,7 @@ impl Reasons<'_> {
                 &format!(" Tied with the last, and not listed: {}.", count(*unlisted, "more row"));
         }
 
-        let unit = about.places.as_ref().map_or("point", |places| &places.unit);
-        let header = row![unit, "distance", "say", short(&about.target)];
+        let header = row![self.unit(), "distance", "say", short(&about.target)];
         let mut table =
             Table::new(header.into_iter().chain(self.names[..shown].iter().map(|it| short(it))));
         let cells = |point: &[f64], write: fn(&tables::Value) -> String| {
@@ -92,7 +91,7 @@ impl Reasons<'_> {
     /// What explaining adds to one row's JSON.
     pub fn fields(&self, answered: &Answered, at: usize) -> Map<String, Value> {
         let Explanation { voters, unlisted } = &self.explanations[at];
-        let unit = self.fitted.about.places.as_ref().map_or("point", |places| &places.unit);
+        let unit = self.unit();
         let voter = |voter: &Voter| {
             let values = self.fitted.recipe.restore(&self.model.row(voter.row));
             let values: Map<_, _> =
@@ -121,7 +120,7 @@ impl Reasons<'_> {
 
     /// One row's voters as a cell of CSV.
     pub fn cell(&self, at: usize) -> String {
-        let unit = self.fitted.about.places.as_ref().map_or("point", |places| &places.unit);
+        let unit = self.unit();
         let voters = self.explanations[at].voters.iter().map(|voter| {
             format!(
                 "{unit} {} (distance {}, say {})",
@@ -131,6 +130,11 @@ impl Reasons<'_> {
             )
         });
         voters.collect::<Vec<_>>().join("; ")
+    }
+
+    /// What a voter's place counts.
+    fn unit(&self) -> &str {
+        self.fitted.about.places.as_ref().map_or("point", |places| &places.unit)
     }
 
     fn place(&self, voter: &Voter) -> usize {

@@ -1,15 +1,16 @@
 //! What was read: the columns and their roles, gaps, repeats and classes.
 
 use crate::error::Result;
+use crate::figures::{show_counts, targets_figure};
 use crate::job::Job;
 use crate::score::Score;
-use crate::words::{MOST_ROWS, few, label, short};
+use crate::words::{MOST_ROWS, short};
 use prelude::{Labels, Metric, Scaling, Targets, search::Copies};
 use rayon::prelude::*;
-use report::number::{count, num, percent, whole};
-use report::{Axis, Figure, Layer, Report, Table, row};
+use report::number::{count, few, num, whole};
+use report::{Report, Table, row};
 use serde_json::{Map, json};
-use std::cmp::Reverse;
+
 use tables::{Kind, Summary};
 
 /// Summing up every column of an array of pixels would take long and tell nothing.
@@ -31,16 +32,17 @@ impl Job<'_> {
             let guess = Score::of_guessing(&target.values, &target.values);
             let name = format!("{} of {}", guess.measure(), guess.guessing());
             report.field("rows_with_target", guess.rows).readout(name, guess.phrase(guess.loss));
-            self.giveaway()?.map(|warning| report.warning(warning));
+            report.warnings(self.giveaway()?);
         }
         self.show_columns(&mut report);
-        match self.data.target().map(|target| (&target.name, &target.values)) {
-            Some((name, Targets::Classes(labels))) => show_classes(&mut report, name, labels),
-            Some((name, Targets::Values(values))) => {
-                _ = report.figure(histogram("target", name, values))
-            }
-            None => _ = report.text("No column is plainly the target. Name one with --target."),
+        let Some(target) = self.data.target() else {
+            report.text("No column is plainly the target. Name one with --target.");
+            return Ok(report);
+        };
+        if let Targets::Classes(labels) = &target.values {
+            show_classes(&mut report, &target.name, labels);
         }
+        report.figure(targets_figure(&target.name, &target.values));
         Ok(report)
     }
 
@@ -136,37 +138,4 @@ fn show_classes(report: &mut Report, target: &str, labels: &Labels) {
             "A class with one row is always wrong when it is held out: {lonely}."
         ));
     }
-}
-
-/// A table and bars of how many rows each class has; of many classes, the largest.
-pub(super) fn show_counts(report: &mut Report, target: &str, names: &[String], counts: &[usize]) {
-    let (mut shown, rows): (Vec<usize>, usize) = ((0..names.len()).collect(), counts.iter().sum());
-    if shown.len() > MOST_ROWS {
-        shown.sort_by_key(|&class| Reverse(counts[class]));
-        shown.truncate(15);
-        report.text(format!("The largest of {}:", count(names.len(), "class")));
-    }
-    let line = |&class: &usize| {
-        row![
-            label(&names[class]),
-            whole(counts[class]),
-            percent(counts[class] as f64 / rows as f64)
-        ]
-    };
-    let bars = shown.iter().enumerate().map(|(at, &class)| [at as f64, counts[class] as f64]);
-    let x = Axis::named(target, shown.iter().map(|&class| label(&names[class])));
-    report
-        .table(Table::new([&short(target), "rows", "share"]).rows(shown.iter().map(line)))
-        .figure(Figure::new("counts", "Rows in each class", x, "rows").layer(Layer::bars(bars)));
-}
-
-pub(super) fn histogram(id: &str, name: &str, values: &[f64]) -> Figure {
-    const BARS: usize = 20;
-    let [low, high] =
-        [f64::min, f64::max].map(|end| values.iter().copied().reduce(end).unwrap_or(0.0));
-    let (step, mut counts) = ((high - low) / BARS as f64, [0.0; BARS]);
-    values.iter().for_each(|value| counts[(((value - low) / step) as usize).min(BARS - 1)] += 1.0);
-    let bars = (0..BARS).map(|bar| [low + (bar as f64 + 0.5) * step, counts[bar]]);
-    Figure::new(id, format!("The spread of {name}"), name, "rows")
-        .layer(Layer::bars(bars.filter(|bar| bar[1] > 0.0)))
 }

@@ -1,16 +1,15 @@
 //! The decision map: what a model would answer at every place on a plane.
 
 use crate::error::Result;
+use crate::figures::{MOST_POINTS, largest};
 use crate::fitted::Trial;
 use crate::job::Job;
 use crate::model::{Answers, Model};
-use crate::plane::{MOST_COLOURS, MOST_DRAWN, Plane, evenly};
-use crate::training::Training;
+use crate::plane::{Plane, sample};
 use crate::words::{add_recall, short};
 use prelude::{Labels, Points, Targets};
 use report::number::{count, num, percent};
-use report::{Axis, Figure, Grid, Ink, Layer, Mark, Point, Report};
-use std::cmp::Reverse;
+use report::{Axis, COLOURS, Figure, Grid, Ink, Layer, Mark, Point, Report};
 
 /// The nodes along a side of the map. The fewest suit the terminal, and the most any picture.
 const FEWEST_NODES: usize = 60;
@@ -24,19 +23,13 @@ impl Job<'_> {
         let (kind, rows) = (self.settings.kind(), self.data.rows());
         let target = self.target_for(kind, false)?;
         let (prepared, targets) = (self.prepare(rows)?, &target.values);
-        let plane = Plane::new(&prepared)?;
+        let plane = Plane::new(&prepared, targets, self.settings.seed())?;
         let points = &plane.flatten(&prepared.points)?;
-        let repeated = self.repeated(&prepared.points)?;
-        let training = Training {
-            settings: &self.settled(repeated),
-            points,
-            targets,
-            progress: self.progress,
-        };
-        let trained = training.run(kind).map_err(|error| error.among(self.table(), rows))?;
+        let (trained, about) = self.train_on(&prepared, points)?;
+        let drawn = sample(&prepared.points, targets, MOST_POINTS, self.settings.seed())?;
 
         let mut report = self.open("Mapping");
-        repeated.sentence().map(|sentence| report.note(sentence));
+        report.notes(about.notes);
         if let Some(axes) = &plane.axes {
             report.note(format!(
                 "The features are flattened onto two principal axes, which keep {} of their \
@@ -44,25 +37,19 @@ impl Job<'_> {
                 percent(axes.shares.iter().sum())
             ));
         }
-        if rows.len() > MOST_DRAWN {
+        if drawn.len() < rows.len() {
             report.note(format!(
                 "The model learns from every row, but only {} are drawn.",
-                count(MOST_DRAWN, "row")
+                count(drawn.len(), "row")
             ));
         }
-        let chosen = if trained.curve.is_some() { "; leave-one-out chose k" } else { "" };
-        report.field("model", kind).text(format!("The model is {}{chosen}.", trained.description));
-        let trial = self.trial(&trained, points, repeated.rule)?;
-        if let Some(Trial { how, score }) = trial {
+        report.field("model", kind).text(format!("The model is {}.", about.description));
+        if let Some(Trial { how, score }) = about.trial {
             score.add_fields(&mut report);
             score.show(&mut report, &how);
         }
-        [self.giveaway()?, trained.warning]
-            .into_iter()
-            .flatten()
-            .for_each(|it| _ = report.warning(it));
+        report.warnings(about.warnings);
 
-        let drawn = evenly(rows.len(), MOST_DRAWN);
         // More rows make finer borders. Six nodes to each gap between them keeps the edges smooth.
         let side = if self.draws { 6 * rows.len().isqrt() } else { 0 };
         let map = Map {
@@ -147,11 +134,7 @@ impl Map<'_> {
     fn of_classes(&self, labels: &Labels) -> Result<Figure> {
         // The largest classes get a colour each, and the rest share the last.
         let (counts, all) = (labels.counts(), labels.names());
-        let mut own: Vec<usize> = (0..all.len()).collect();
-        if all.len() > MOST_COLOURS {
-            own.sort_by_key(|&class| Reverse(counts[class]));
-            own.truncate(MOST_COLOURS - 1);
-        }
+        let own = largest(&counts, COLOURS, COLOURS - 1);
         let mut names: Vec<String> = own.iter().map(|&class| short(&all[class])).collect();
         names.extend((own.len() < all.len()).then(|| count(all.len() - own.len(), "other class")));
         let colour = |class: usize| own.iter().position(|&it| it == class).unwrap_or(own.len());
@@ -189,16 +172,13 @@ impl Map<'_> {
     }
 
     fn of_values(&self, truths: &[f64]) -> Result<Figure> {
-        let mut sorted = truths.to_vec();
-        sorted.sort_by(f64::total_cmp);
-        let mut edges: Vec<f64> =
-            (1..BANDS).map(|band| sorted[band * sorted.len() / BANDS]).collect();
-        edges.dedup();
-        let band = |value: &f64| edges.partition_point(|edge| edge <= value);
+        let edges = edges(truths);
+        // An average of equal values can come out a last digit above them.
+        let band = |value: &f64| edges.partition_point(|edge| edge + 1e-12 * edge.abs() < *value);
         let name = |band: usize| match (band.checked_sub(1), edges.get(band)) {
             (Some(low), Some(&high)) => format!("{} to {}", num(edges[low]), num(high)),
-            (Some(low), None) => format!("{} or more", num(edges[low])),
-            (None, _) => format!("under {}", num(edges[0])),
+            (Some(low), None) => format!("over {}", num(edges[low])),
+            (None, high) => format!("at most {}", num(*high.unwrap_or(&truths[0]))),
         };
         let (grid, nodes) = self.grid(truths.iter().copied());
         let bands: Vec<usize> = self.values_at(&nodes)?.iter().map(band).collect();
@@ -206,4 +186,20 @@ impl Map<'_> {
         let figure = self.figure(self.target.into()).classes((0..=edges.len()).map(name));
         Ok(figure.layer(Layer::regions(grid, &bands)).layer(dots))
     }
+}
+
+/// The top of each band but the last. A value that many rows share, such as 0, fills one band, and
+/// the other bands divide what is left.
+fn edges(values: &[f64]) -> Vec<f64> {
+    let mut sorted = values.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    let below_top = sorted.partition_point(|&value| value < sorted[sorted.len() - 1]);
+    let (mut edges, mut done) = (Vec::new(), 0);
+    while done < below_top && edges.len() < BANDS - 1 {
+        let part = (sorted.len() - done).div_ceil(BANDS - edges.len());
+        let edge = sorted[(done + part).min(below_top) - 1];
+        done = sorted.partition_point(|&value| value <= edge);
+        edges.push(edge);
+    }
+    edges
 }

@@ -1,9 +1,11 @@
-//! One file for each verb.
+//! One file for each verb, and two more for what `predict` writes.
 
+mod answers;
 pub mod cluster;
 mod evaluate;
 mod explain;
 pub mod first_look;
+mod fit;
 mod inspect;
 mod map;
 pub mod predict;

@@ -1,19 +1,14 @@
 //! The k nearest rows to each query, written out as they are found.
 
-use super::inspect::histogram;
 use crate::error::{Result, refuse};
+use crate::figures::{MOST_COUNTED, histogram};
 use crate::job::Job;
-use crate::printer::Sink;
-use crate::words::{MOST_COLUMNS, add_recall, name, short};
+use crate::printer::{PAGE, Sink};
+use crate::words::{MOST_COLUMNS, add_recall, name, notes_on, short};
 use prelude::search::{Ask, Index, Keep, Neighbour};
-use report::number::{count, num, whole};
+use report::number::{count, cut, num, whole};
 use report::{Block, Report, row};
 use tables::{CsvWriter, Table};
-
-/// About how many neighbours go in one table of text.
-const PAGE: usize = 2000;
-/// The queries that the histogram is drawn from.
-const MOST_DRAWN: usize = 100_000;
 
 /// What to find the neighbours of.
 pub enum Queries {
@@ -64,8 +59,7 @@ impl Job<'_> {
 
         let mut report = self.open("Searching");
         if let Some(queries) = queries {
-            let notes = queries.notes().iter().cloned().chain(prepared.recipe.notes_on(queries));
-            notes.for_each(|note| _ = report.note(format!("{}: {note}", queries.name())));
+            report.notes(notes_on(queries, &prepared.recipe));
         }
         let each = match (queries, asked) {
             (None, _) => "each row, among the others".into(),
@@ -90,8 +84,10 @@ impl Job<'_> {
                     return Ok(report);
                 }
             }
-            if self.draws && first < MOST_DRAWN {
-                farthest.extend(batch.iter().map(|list| list[k - 1].distance));
+            if self.draws && first < MOST_COUNTED {
+                farthest.extend(
+                    batch.iter().take(MOST_COUNTED - first).map(|list| list[k - 1].distance),
+                );
             }
             first += batch.queries();
             (self.progress)("searching", first as f64 / asked as f64);
@@ -102,6 +98,7 @@ impl Job<'_> {
                 "distances",
                 &format!("the distance to neighbour {k}"),
                 &farthest,
+                asked,
             ));
         }
         Ok(report)
@@ -164,12 +161,12 @@ impl Listing<'_> {
         header.extend((!table.is_array()).then(|| "line".into()));
         header.extend(shown.names()[..columns].iter().map(|name| short(name)));
         // A sentence by itself can be given room that ten columns cannot.
-        let cut = |cell: &String| crate::words::cut(cell, (90 / columns.max(1)).max(30));
+        let fitted = |cell: &String| cut(cell, (90 / columns.max(1)).max(30));
         let line = |(query, rank, it): (usize, usize, &Neighbour)| {
             let mut cells = row![query, rank, it.row, num(it.distance)];
             cells.extend((!table.is_array()).then(|| table.line(it.row).to_string()));
             if columns > 0 {
-                cells.extend(shown.cells(it.row)[..columns].iter().map(cut));
+                cells.extend(shown.cells(it.row)[..columns].iter().map(fitted));
             }
             cells
         };

@@ -2,20 +2,23 @@
 
 use crate::Kind;
 use crate::error::{Result, refuse};
+use crate::figures::curve_figure;
 use crate::job::{Job, Prepared};
 use crate::repeated::Repeated;
 use crate::score::Score;
-use crate::training::{Training, rules};
+use crate::training::rules;
 use crate::words::{add_recall, name};
-use prelude::{Curve, Folds, Metric, Points, Repeats, Scaling, Targets};
+use prelude::{Curve, Folds, Metric, Scaling};
 use report::number::{count, whole};
-use report::{Figure, Ink, Layer, Mark, Report, Table, row};
+use report::{Report, Table, row};
 use serde_json::json;
 
 /// The other scalings are tried on every row if a plain search would take this many steps at most.
 const QUICK: f64 = 5e8;
 /// Otherwise they are tried on a sample of about this many rows at most.
 const SAMPLE: usize = 5000;
+/// A table of up to this many rows may be an exercise that was set to be worked by hand.
+const BY_HAND: usize = 50;
 
 /// The search over all rows, which are scaled once.
 pub(crate) struct Tuned {
@@ -30,9 +33,16 @@ impl Job<'_> {
     /// Finds the best k, and shows what the other scalings would give.
     pub fn tune(&self) -> Result<Report> {
         if self.settings.kind() != Kind::Knn || self.settings.k.is_some() {
-            refuse!("tune tries every k for k-NN. To score one k or another model, use evaluate.");
+            refuse!(
+                "tune tries every k for k-NN, up to --max-k. To score one k or another model, use \
+                 `nearest evaluate`, as in `-k 3 --folds loo`."
+            );
         }
         let mut report = self.open("Choosing k for");
+        let scaled_unasked = self.settings.scale.is_none() && self.scaling() != Scaling::None;
+        if scaled_unasked && self.data.rows().len() <= BY_HAND {
+            report.note("A textbook exercise usually means --scale none.");
+        }
         let tuned = self.tuned(&mut report)?;
         let Tuned { curve, score, .. } = &tuned;
         let best = curve.best_k();
@@ -44,7 +54,7 @@ impl Job<'_> {
             ))
             .readout("best k", whole(best));
         score.show(&mut report, "by leave-one-out");
-        self.giveaway()?.map(|warning| report.warning(warning));
+        report.warnings(self.giveaway()?);
         if best == self.settings.max_k() && best > 1 {
             report.warning("The best k is the largest tried. A larger --max-k may find a better.");
         }
@@ -65,15 +75,10 @@ impl Job<'_> {
         let repeated = self.repeated(&prepared.points)?;
         self.need_two(repeated)?;
         repeated.note(report);
-        let curve = self.curve(&prepared.points, targets, repeated.rule)?;
+        let curve = self.training(&prepared.points, targets).curve(repeated.rule)?;
         let score = Score::on_curve(&curve, curve.best_k(), targets);
         score.add_fields(report.field("best_k", curve.best_k()));
         Ok(Tuned { prepared, repeated, curve, score })
-    }
-
-    fn curve(&self, points: &Points, targets: &Targets, repeats: Repeats) -> Result<Curve> {
-        Training { settings: self.settings, points, targets, progress: self.progress }
-            .curve(repeats)
     }
 
     fn show_curve(&self, report: &mut Report, curve: &Curve, score: &Score) {
@@ -134,7 +139,7 @@ impl Job<'_> {
                 true => Ok(tuned.curve.clone()),
                 false => self
                     .prepare_as(&rows, scaling, self.settings.metric())
-                    .and_then(|prepared| self.curve(&prepared.points, &targets, repeats)),
+                    .and_then(|prepared| self.training(&prepared.points, &targets).curve(repeats)),
             };
             // Scaling can put a row at zero, where it has no cosine distance.
             let Ok(curve) = curve else {
@@ -151,17 +156,4 @@ impl Job<'_> {
         report.table(table).field("scalings", fields);
         Ok(())
     }
-}
-
-/// The error against k. Guessing is drawn too, unless it lies so far above as to flatten the curve.
-pub(crate) fn curve_figure(curve: &Curve, score: &Score) -> Figure {
-    let point = |k: usize| [k as f64, curve.mean_loss(k)];
-    let near = curve.losses.iter().any(|&loss| 1.5 * loss >= score.guess_loss);
-    let guess =
-        Layer::horizontal(score.guess_loss / score.rows as f64).dashed().label(score.guessing());
-    let best = Layer::points([point(curve.best_k())]).mark(Mark::Ring).ink(Ink::Strong);
-    Figure::new("curve", "Leave-one-out error for each k", "k", score.axis())
-        .layers(near.then_some(guess))
-        .layer(Layer::line((1..=curve.max_k()).map(point)).label("k-NN"))
-        .layer(best.label(format!("best, k = {}", curve.best_k())))
 }

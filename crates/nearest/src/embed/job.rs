@@ -6,7 +6,7 @@ use crate::command::Shared;
 use anyhow::{Result, ensure};
 use pretrained::{Hub, PictureEncoder, TextEncoder, Vectors};
 use report::Report;
-use report::number::{count, list, whole};
+use report::number::{count, few, whole};
 use report::output::{self, WholeFile};
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
@@ -15,8 +15,8 @@ use tables::{CsvWriter, write_npy};
 pub fn run(flags: &Embed, shared: &Shared) -> Result<()> {
     ensure!(shared.plot.is_none(), "embed draws nothing. Give the array to map or cluster.");
     let path = flags.output.as_deref().expect("the parser asks for -o");
+    shared.check_output(path)?;
     if path == Path::new("-") {
-        ensure!(!shared.json, "-o - and --json both want standard output. Give -o a file.");
         ensure!(!io::stdout().is_terminal(), "an array is not text. Pipe it, or give -o a file.");
         let (vectors, _, warnings) = embed(flags, &Input::read(flags)?)?;
         for warning in warnings {
@@ -28,9 +28,7 @@ pub fn run(flags: &Embed, shared: &Shared) -> Result<()> {
     let is_npy = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("npy"));
     ensure!(is_npy, "-o writes an array: end the name {} in .npy.", path.display());
     let rows_path = path.with_extension("rows.csv");
-    // Standard input may be redirected from the very file that is to be written.
-    let source =
-        flags.input.as_deref().map(|it| if it == "-" { Path::new("/dev/stdin") } else { it });
+    let source = flags.input.as_deref();
     let create = |path| WholeFile::create(path, source.as_slice());
     // Whatever can be refused is refused before a download, or a long wait.
     drop([create(path)?, create(&rows_path)?]);
@@ -47,8 +45,7 @@ pub fn run(flags: &Embed, shared: &Shared) -> Result<()> {
     rows.finish()?;
 
     let mut report = Report::new(format!("Embedding with {model}"));
-    input.notes.iter().for_each(|note| _ = report.note(note));
-    warnings.iter().for_each(|warning| _ = report.warning(warning));
+    report.notes(&input.notes).warnings(warnings);
     let (size, width) = (count(vectors.rows(), "row"), whole(vectors.width));
     report
         .text(format!("Wrote {}: {size} of {width} numbers, each row of length 1.", path.display()))
@@ -89,9 +86,7 @@ fn embed<'a>(flags: &'a Embed, input: &Input) -> Result<(Vectors, &'a str, Vec<S
 }
 
 fn warning(what: &str, rows: &[usize], input: &Input) -> Option<String> {
-    const NAMED: usize = 5;
-    let lines = rows.iter().take(NAMED).map(|&row| input.line(row).to_string());
-    let lines = list(lines.chain((rows.len() > NAMED).then(|| "more".into())));
+    let lines = few(rows.iter().map(|&row| input.line(row).to_string()), 5);
     let noun = if rows.len() == 1 { "line" } else { "lines" };
     (!rows.is_empty()).then(|| format!("{what}: {}, on {noun} {lines}.", count(rows.len(), "text")))
 }

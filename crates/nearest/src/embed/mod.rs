@@ -45,6 +45,6 @@ pub struct Embed {
 pub fn run(_: &Embed, _: &crate::command::Shared) -> anyhow::Result<()> {
     anyhow::bail!(
         "embed downloads a pretrained model, so it is built only when you ask. In the project's \
-         folder, run:\n  cargo install --locked --path crates/nearest --features pretrained"
+         folder, run: cargo install --locked --path crates/nearest --features pretrained"
     )
 }
