@@ -1,8 +1,8 @@
 //! The command line: flags in, a report out. Only here does a path become a table.
 
 use crate::{
-    Cache, Data, Files, Lesson, Outcome, Settings, Takes, command_for, contents, find,
-    settings::{Control, SEED, Shape, excerpt},
+    Cache, Data, Files, Lesson, Outcome, Reading, Settings, Takes, command_for, contents, find,
+    settings::{Control, Range, SEED, excerpt},
 };
 use anyhow::{Error, Result, anyhow, bail, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
@@ -29,20 +29,24 @@ pub fn run(mut arguments: Vec<OsString>) -> Result<()> {
     let flags = flags_of(lesson).get_matches_from(arguments.split_off(1));
 
     let file = file_named(lesson, &flags);
-    let names = lesson.controls().into_iter().map(|control| control.name);
-    let pairs = names.filter(|&name| name != "data" || file.is_none());
-    let pairs = pairs.filter_map(|name| Some((name, flags.get_one::<String>(name)?.as_str())));
-    let settings = Settings::parse(lesson, pairs)?;
+    let given =
+        |Control { name, .. }| Some((name, flags.try_get_one::<String>(name).ok()??.as_str()));
+    let controls = lesson.controls().into_iter().filter(|it| it.name != "data" || file.is_none());
+    let settings = Settings::parse(lesson, controls.filter_map(given))?;
+    let reading = Reading::parse(Reading::controls().into_iter().filter_map(given))?;
+    if let Some((name, _)) = reading.given().next().filter(|_| file.is_none()) {
+        bail!("--{name} says how to read a file of your own. Give one with --data");
+    }
     let plot = flags.get_one::<PathBuf>("plot");
     plot.map(|plot| output::check_plot(plot)).transpose()?;
     let explained = |error| explain_flags(lesson, error);
     let model = |flag| flags.try_get_one::<String>(flag).ok().flatten().cloned();
     let data = match lesson.takes {
-        Takes::Path => {
+        Takes::Path { .. } => {
             let data = file.map(Path::to_owned);
             Some(Data::files(Files { data, model: model("model"), encoder: model("encoder") }))
         }
-        _ => file.map(|file| open(lesson, file)).transpose().map_err(explained)?,
+        _ => file.map(|file| open(lesson, file, reading)).transpose().map_err(explained)?,
     };
 
     let outcome = match flags.get_one::<u16>("seeds") {
@@ -62,7 +66,11 @@ pub fn run(mut arguments: Vec<OsString>) -> Result<()> {
         }
         output::plot(&drawn, plot, file.as_slice())?;
     }
-    Ok(output::show(&report, flags.get_flag("json"))?)
+    output::show(&report, flags.get_flag("json"))?;
+    if let Some(plot) = plot.filter(|_| !flags.get_flag("json")) {
+        output::print(&format!("\nWrote {}.\n", report::printable(&plot.to_string_lossy())))?;
+    }
+    Ok(())
 }
 
 fn json_flag() -> Arg {
@@ -97,13 +105,15 @@ fn flags_of(lesson: &Lesson) -> Command {
             data.help(format!("{help}, or a file of your own"))
         }),
         (Takes::Table, None) => command.arg(long("data", "FILE", "A table of your own")),
-        (Takes::Path, None) => command
+        (Takes::Path { encoder }, None) => command
             .arg(long("data", "PATH", "A file or folder of your own"))
             .arg(long("model", "NAME|FOLDER", "Another model, from Hugging Face or on disk"))
-            .args((lesson.name == "Retrieval").then(|| {
+            .args(encoder.then(|| {
                 long("encoder", "NAME|FOLDER", "Another model to find the passages with")
             })),
     };
+    let reading = Reading::controls().into_iter().filter(|_| lesson.takes == Takes::Table);
+    let command = command.next_help_heading("Your own table").args(reading.map(|it| flag(&it)));
     command.next_help_heading("Output").args([
         long("seeds", "N", "Rerun on N seeds, and count those on which each claim holds")
             .value_parser(value_parser!(u16).range(1..=MOST_SEEDS)),
@@ -115,14 +125,16 @@ fn flags_of(lesson: &Lesson) -> Command {
 }
 
 /// A setting as a flag. Its value stays text, for [`Settings::parse`] to check.
-fn flag(Control { name, default, help, shape }: &Control) -> Arg {
+fn flag(Control { name, also, default, on_table, help, range }: &Control) -> Arg {
     let default = if default.is_empty() { String::new() } else { format!("; default {default}") };
+    let on_table = on_table.map(|it| format!(", or {it} on a file")).unwrap_or_default();
     let flag = Arg::new(name)
         .long(name)
+        .visible_aliases(also)
         .short(name.parse::<char>().ok())
-        .help(format!("{help} [{}{default}]", shape.wanted()));
-    match shape {
-        Shape::Switch => flag.value_name("on|off").num_args(0..=1).default_missing_value("on"),
+        .help(format!("{help} [{}{default}{on_table}]", range.wanted()));
+    match range {
+        Range::Switch => flag.value_name("on|off").num_args(0..=1).default_missing_value("on"),
         // A value may start with a minus sign, as in `--query -1,2`.
         _ => flag.value_name(name.to_uppercase()).allow_hyphen_values(true),
     }
@@ -135,13 +147,13 @@ fn file_named<'a>(lesson: &Lesson, flags: &'a ArgMatches) -> Option<&'a Path> {
     (!own).then(|| Path::new(value))
 }
 
-fn open(lesson: &Lesson, file: &Path) -> Result<Data> {
+fn open(lesson: &Lesson, file: &Path, reading: Reading) -> Result<Data> {
     let name = file.display().to_string();
     if let Some(own) = lesson.setting("data") {
-        let wanted = own.control().shape.wanted();
+        let wanted = own.control().range.wanted();
         ensure!(name == "-" || file.exists(), "--data takes {wanted}, or a file; not {name}");
     }
-    Ok(Data::table(name, Table::open(file, &tables::Options::default())?))
+    Ok(Data::table(Table::open(file, &reading.options())?, reading))
 }
 
 /// The table reader's advice may name a flag that only the `nearest` command has.

@@ -1,5 +1,6 @@
 //! The user's own data, as a value that is passed to a lesson. No setting can name a file.
 
+use crate::Reading;
 use std::{
     path::PathBuf,
     sync::atomic::{AtomicU64, Ordering},
@@ -15,7 +16,10 @@ pub enum Takes {
     /// A table, in any format that `tables` reads.
     Table,
     /// [`Files`] that the lesson opens itself.
-    Path,
+    Path {
+        /// Whether it has a second model, which finds passages for the first.
+        encoder: bool,
+    },
 }
 
 /// What a lesson with a pretrained model may open or download. Only the command line makes one of
@@ -36,6 +40,7 @@ pub struct Data {
     /// Tells the cache one table from another, though their names be the same.
     pub(crate) id: u64,
     name: String,
+    pub(crate) reading: Reading,
     content: Content,
 }
 
@@ -46,9 +51,9 @@ enum Content {
 }
 
 impl Data {
-    /// A table, and the name of the file that it came from.
-    pub fn table(name: impl Into<String>, table: Table) -> Self {
-        Self::new(name.into(), Content::Table(Box::new(table)))
+    /// A table, and what the user settled about how to read it.
+    pub fn table(table: Table, reading: Reading) -> Self {
+        Self { reading, ..Self::new(table.name().into(), Content::Table(Box::new(table))) }
     }
 
     pub(crate) fn files(files: Files) -> Self {
@@ -58,7 +63,12 @@ impl Data {
 
     fn new(name: String, content: Content) -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(0);
-        Self { id: NEXT.fetch_add(1, Ordering::Relaxed), name, content }
+        Self {
+            id: NEXT.fetch_add(1, Ordering::Relaxed),
+            name,
+            reading: Reading::default(),
+            content,
+        }
     }
 
     /// The name of the file or folder.

@@ -56,18 +56,18 @@ impl fmt::Display for Level {
 /// A lesson's page and source, built into the program so that they are there once it is installed.
 #[derive(Debug, Clone, Copy)]
 pub struct LessonText {
-    /// The name of both files, without an ending.
+    /// The name of the page and of the main file, without an ending.
     pub stem: &'static str,
     /// `docs/lessons/STEM.md`
     pub page: &'static str,
-    /// `samples/src/lessons/STEM.rs`
-    pub source: &'static str,
+    /// The path and text of `samples/src/lessons/STEM.rs`, then of each file in the folder `STEM`.
+    pub sources: &'static [(&'static str, &'static str)],
 }
 
-/// The [`LessonText`] of the lesson whose files have this stem.
+/// The [`LessonText`] of the lesson whose files have this stem, and these modules in its folder.
 #[macro_export]
 macro_rules! text {
-    ($stem:literal) => {
+    ($stem:literal $(, $module:literal)*) => {
         $crate::LessonText {
             stem: $stem,
             page: include_str!(concat!(
@@ -76,14 +76,13 @@ macro_rules! text {
                 $stem,
                 ".md"
             )),
-            source: include_str!(concat!(
-                env!("CARGO_MANIFEST_DIR"),
-                "/src/lessons/",
-                $stem,
-                ".rs"
-            )),
+            sources: &[$crate::text!(@ $stem) $(, $crate::text!(@ $stem, "/", $module))*],
         }
     };
+    (@ $($part:literal),*) => {(
+        concat!("samples/src/lessons/", $($part),*, ".rs"),
+        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/lessons/", $($part),*, ".rs")),
+    )};
 }
 
 /// What a run gives.

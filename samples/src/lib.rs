@@ -18,6 +18,7 @@ mod course;
 mod data;
 mod lesson;
 mod lessons;
+mod reading;
 mod run;
 pub mod settings;
 
@@ -26,5 +27,6 @@ pub use cache::Cache;
 pub use course::{command_for, contents, course, find};
 pub use data::{Data, Files, Takes};
 pub use lesson::{Lesson, LessonText, Level, Outcome};
+pub use reading::Reading;
 pub use run::{Run, Stepped};
 pub use settings::{Setting, Settings};

@@ -58,8 +58,10 @@ impl<'a> Run<'a> {
 
     /// A setting's value.
     pub fn get<K: Kind>(&self, setting: &Setting<K>) -> K::Value {
-        self.given(setting)
-            .unwrap_or_else(|| setting.kind.parse(setting.default).expect("a default is in range"))
+        self.given(setting).unwrap_or_else(|| {
+            let default = setting.default(|| self.table().is_some());
+            setting.kind.parse(default).expect("a default is in range")
+        })
     }
 
     /// A setting's value, unless it was left to its default.

@@ -143,8 +143,8 @@ fn any_settings_give_a_view_or_a_refusal() {
                     } else {
                         *which.get(&willing)
                     };
-                    match &control.shape {
-                        samples::settings::Shape::Choice { options } => {
+                    match &control.range {
+                        samples::settings::Range::Choice { options } => {
                             format!("{}={}", control.name, option.get(options))
                         }
                         _ => format!("{}={}", control.name, encoded(value)),

@@ -15,7 +15,7 @@ fn every_lesson_has_its_page_text_source_and_view() {
         assert_eq!(lab.get(&format!("/{}?seed=3", name.to_lowercase())).status, 200);
 
         let described = lab.get(&format!("/api/lessons/{name}")).json();
-        assert_eq!(described["source"], lesson.text.source);
+        assert_eq!(described["sources"], serde_json::json!(lesson.text.sources));
         let text = described["text"].as_str().unwrap();
         assert!(
             text.contains("Try it yourself") && text.contains(&format!("<a href=\"/{name}?")),

@@ -61,3 +61,19 @@ fn the_tables_in_use_are_kept_and_the_rest_let_go() {
     assert_eq!(lab.get(&idle).status, 410);
     assert_eq!(path(1), idle, "the same file brings its links back");
 }
+
+#[test]
+fn an_upload_is_read_as_it_is_told_and_the_command_says_how() {
+    let (lab, file) = (Lab::start(), b"a;b\n1,500;2,250\n3,500;9,250\n5,500;4,250\n8,500;1,250\n");
+    let post = |reading: &str| {
+        let headers = format!("Host: {}\r\nContent-Length: {}", lab.address, file.len());
+        lab.send(&format!("POST /api/uploads?name=a.csv&{reading}"), &headers, file)
+    };
+    let id = |reading| post(reading).json()["id"].as_str().unwrap().to_owned();
+    let ask = |what, id| lab.get(&format!("/api/lessons/KMeans/{what}?upload={id}&k=1")).json();
+    let across = |reading| ask("files/report.json", id(reading))["centres"][0][0].as_f64().unwrap();
+    assert!(across("decimal=comma") < 9.0 && across("decimal=point") > 1000.0);
+    let command = &ask("view", id("decimal=comma"))["command"];
+    assert_eq!(command, "cargo run -p samples -- KMeans --data a.csv --decimal comma --k 1");
+    assert_eq!([post("decimal=dot").status, post("colour=red").status], [400, 400]);
+}

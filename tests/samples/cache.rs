@@ -39,7 +39,7 @@ static LESSON: Lesson = Lesson {
         Ok(report)
     },
     not_shown: &[],
-    text: LessonText { stem: "", page: "", source: "" },
+    text: LessonText { stem: "", page: "", sources: &[] },
 };
 
 /// The result, and the work that was done for it.
@@ -86,7 +86,7 @@ fn a_census_counts_a_failed_run_against_every_claim_and_says_so() {
 fn two_tables_of_one_name_are_told_apart() {
     let table = |text: &str| {
         let table = tables::Table::from_bytes("a.csv", text.into(), &Default::default());
-        Data::table("a.csv", table.unwrap())
+        Data::table(table.unwrap(), Default::default())
     };
     let cache = Cache::default();
     assert_eq!(ask(&cache, Some(&table("x,y\n1,2\n3,4\n")), &[]).0, 31);

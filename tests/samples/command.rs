@@ -80,7 +80,8 @@ fn plot_writes_each_format_and_never_over_the_data() {
     let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name).display().to_string();
     for (name, sign) in [("a.svg", "<svg"), ("a.png", "PNG"), ("a.html", "<html")] {
-        succeeds(&format!("Nearest --plot '{}'", path(name)));
+        let printed = succeeds(&format!("Nearest --plot '{}'", path(name)));
+        assert!(printed.ends_with(&format!("Wrote {}.\n", path(name))));
         assert!(String::from_utf8_lossy(&std::fs::read(path(name)).unwrap()).contains(sign));
     }
     assert!(fails(&format!("Nearest --plot '{}'", path("a.gif"))).contains(".svg"));
@@ -108,4 +109,31 @@ fn advice_to_use_a_flag_of_nearest_says_whose_it_is() {
     std::fs::write(&file, format!("size,code\n{rows}")).unwrap();
     let refusal = fails(&format!("Nearest --data '{}' --target code", file.display()));
     assert!(refusal.contains("The lessons have no --task"), "{refusal}");
+}
+
+#[test]
+fn a_file_that_leaves_a_doubt_is_read_as_the_flags_say() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("marks.csv");
+    let rows: String = (1..9).map(|row| format!("{row},500;{},250\n", row * 5 % 9)).collect();
+    std::fs::write(&file, format!("a;b\n{rows}")).unwrap();
+    let line = format!("KMeans --data '{}' --k 1", file.display());
+    let across =
+        |mark| json(&format!("{line} --decimal {mark}"))["centres"][0][0].as_f64().unwrap();
+    assert!(across("comma") < 9.0 && across("point") > 1000.0);
+    assert!(fails(&format!("{line} --decimal dot")).contains("one of point, comma"));
+    assert!(fails("KMeans --data moons --sheet 2").contains("a file of your own"));
+}
+
+#[test]
+fn a_flag_may_be_spelt_as_nearest_spells_it() {
+    for (lesson, own, other) in [
+        ("Descent", "--optimiser plain", "--optimiser sgd"),
+        ("Dropout", "--layers 4", "--hidden 4"),
+        ("Indexes --size 320", "--effort 0.5", "--recall 0.5"),
+        ("KMeans", "--start kmeans++", "--init kmeans++"),
+        ("Nearest", "--query 8,1", "--query '(8, 1)'"),
+    ] {
+        assert_eq!(json(&format!("{lesson} {own}")), json(&format!("{lesson} {other}")));
+    }
 }

@@ -4,7 +4,7 @@ use crate::{docs, try_run};
 use rayon::prelude::*;
 use samples::{
     Cache, Lesson, Settings,
-    settings::{Control, Shape},
+    settings::{Control, Range},
 };
 
 /// The lessons that need no download.
@@ -45,26 +45,26 @@ fn a_census_counts_what_single_runs_find() {
 }
 
 /// The values at the ends of a setting's range.
-fn ends(shape: &Shape) -> Vec<String> {
+fn ends(range: &Range) -> Vec<String> {
     let text = |values: &[&str]| values.iter().map(|&value| value.to_owned()).collect();
-    match *shape {
-        Shape::Whole { min, max } => vec![min.to_string(), max.to_string()],
-        Shape::Number { min, max, zero, .. } => {
+    match *range {
+        Range::Whole { min, max } => vec![min.to_string(), max.to_string()],
+        Range::Number { min, max, zero, .. } => {
             [min, max].into_iter().chain(zero.then_some(0.0)).map(|end| end.to_string()).collect()
         }
-        Shape::Choice { ref options } => text(options),
-        Shape::Switch => text(&["on", "off"]),
-        Shape::Point { min, max } => vec![format!("{min},{min}"), format!("{max},{max}")],
-        Shape::Placed { min, max, most } => {
+        Range::Choice { ref options } => text(options),
+        Range::Switch => text(&["on", "off"]),
+        Range::Point { min, max } => vec![format!("{min},{min}"), format!("{max},{max}")],
+        Range::Placed { min, max, most } => {
             vec![format!("{min},{min}"), format!("{max},{max};").repeat(most)]
         }
-        Shape::Edits { min, max, most } => {
+        Range::Edits { min, max, most } => {
             vec![format!("move:0,{min},{max};add:{max},{min},0"), "remove:0;".repeat(most)]
         }
-        Shape::Layers { most, widest } => vec!["1".into(), format!("{widest},").repeat(most)],
-        Shape::Text { longest } => vec![String::new(), "x".repeat(longest)],
-        Shape::Column => text(&["no such column"]),
-        Shape::Step => text(&["0", "1", "1000000000"]),
+        Range::Layers { most, widest } => vec!["1".into(), format!("{widest},").repeat(most)],
+        Range::Text { longest } => vec![String::new(), "x".repeat(longest)],
+        Range::Column => text(&["no such column"]),
+        Range::Step => text(&["0", "1", "1000000000"]),
     }
 }
 
@@ -72,9 +72,9 @@ fn ends(shape: &Shape) -> Vec<String> {
 fn each_setting_at_its_ends_gives_a_report_or_a_clear_error() {
     lessons().into_par_iter().for_each(|lesson| {
         let cache = Cache::default();
-        for Control { name, default, shape, .. } in lesson.controls() {
+        for Control { name, default, range, .. } in lesson.controls() {
             Settings::parse(lesson, [(name, default)]).expect("a default is in range");
-            for value in ends(&shape).into_iter().filter(|value| value != default) {
+            for value in ends(&range).into_iter().filter(|value| value != default) {
                 let settings = Settings::parse(lesson, [(name, value.as_str())]).unwrap();
                 let command = settings.command(lesson, None);
                 let run = std::panic::AssertUnwindSafe(|| lesson.run(&settings, None, &cache));
@@ -139,4 +139,14 @@ fn every_link_between_pages_leads_somewhere() {
         }
     }
     assert!(broken.is_empty(), "{broken:#?}");
+}
+
+#[test]
+fn a_lesson_carries_every_file_in_its_folder() {
+    for text in samples::course().iter().map(|lesson| lesson.text) {
+        let folder = crate::docs::root().join("samples/src/lessons").join(text.stem);
+        let files = std::fs::read_dir(folder).into_iter().flatten().map(|it| it.unwrap().path());
+        let modules = files.filter(|path| path.extension().is_some_and(|ending| ending == "rs"));
+        assert_eq!(text.sources.len(), 1 + modules.count(), "{}", text.stem);
+    }
 }

@@ -38,7 +38,8 @@ fn with_six_voters_every_vote_is_level() {
     assert_eq!(report["answers"][1]["shares"], json!([0.5, 0.5]));
     assert_eq!(report["answers"][1]["label"], "B");
     assert_eq!(report["claims"][1]["holds"], false);
-    assert!(try_run("Nearest", &[("k", "7")]).unwrap_err().to_string().contains('6'));
+    let seven = try_run("Nearest", &[("k", "7")]).unwrap();
+    assert!(seven.fields["answers"] == report["answers"] && seven.to_text().contains("- k is 6"));
 }
 
 #[test]

@@ -9,8 +9,10 @@ const LESSONS: [&str; 3] = ["Boundary", "KMeans", "Polynomial"];
 const PENGUINS: &str = include_str!("../../fixtures/penguins.csv");
 
 fn on(text: &str, name: &str, pairs: &[(&str, &str)]) -> Result<Report> {
-    let data =
-        Data::table("own.csv", Table::from_bytes("own.csv", text.into(), &Options::default())?);
+    let data = Data::table(
+        Table::from_bytes("own.csv", text.into(), &Options::default())?,
+        Default::default(),
+    );
     let lesson = samples::find(name)?;
     let settings = Settings::parse(lesson, pairs.iter().copied())?;
     Ok(lesson.run(&settings, Some(&data), &Cache::default())?.report)
@@ -142,4 +144,27 @@ fn the_same_rows_are_held_out_whichever_columns_are_drawn() {
         Vec::from_iter(dots(figure(&report, "map")).into_iter().map(|dot| dot.1))
     };
     assert_eq!(classes("bill_length_mm"), classes("flipper_length_mm"));
+}
+
+#[test]
+fn k_means_looks_for_three_clusters_in_a_table_unless_told() {
+    let k = |report: Report| report.fields["centres"].as_array().unwrap().len();
+    assert_eq!(k(on(PENGUINS, "KMeans", &[]).unwrap()), 3);
+    assert_eq!(k(on(PENGUINS, "KMeans", &[("k", "9")]).unwrap()), 9);
+}
+
+#[test]
+fn nearest_scores_the_k_that_it_is_given() {
+    let exercise = include_str!("../../fixtures/fourteen.csv");
+    let errors = |pairs| on(exercise, "Nearest", pairs).unwrap().fields["errors"].clone();
+    assert_eq!([errors(&[]), errors(&[("k", "1")]), errors(&[("k", "3")])], [4, 10, 6]);
+    let few = on("x,y\n1.5,a\n2.5,a\n7.5,b\n8.5,b\n", "Nearest", &[("k", "7")]);
+    assert!(few.unwrap_err().to_string().contains("from 1 to 3"));
+}
+
+#[test]
+fn the_hint_on_textbook_scaling_goes_once_a_scaling_is_given() {
+    let exercise = include_str!("../../fixtures/fourteen.csv");
+    let hints = |pairs| notes(&on(exercise, "LeaveOneOut", pairs).unwrap()).contains("textbook");
+    assert!(hints(&[]) && !hints(&[("scale", "none")]) && !hints(&[("scale", "standard")]));
 }

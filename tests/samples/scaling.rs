@@ -34,3 +34,12 @@ fn garbage_adds_errors_and_confident_ones() {
     assert!(column(&report["garbage"], "sure_and_wrong").is_sorted());
     assert_eq!(report["chosen"], report["garbage"][3]);
 }
+
+#[test]
+fn the_maps_axis_is_in_the_chosen_unit() {
+    for (unit, tick) in [("m", ">1.8<"), ("cm", ">180<"), ("mm", ">1800<")] {
+        let report = crate::try_run("Scaling", &[("unit", unit)]).unwrap();
+        let svg = crate::drawn::figure(&report, "map").to_svg();
+        assert!(svg.contains(&format!("height ({unit})")) && svg.contains(tick), "{unit}");
+    }
+}

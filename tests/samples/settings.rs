@@ -9,10 +9,10 @@ const RATE: Setting<Number> = Setting::log_number("rate", "0.1", 0.001..=10.0, "
 const SIDE: Setting<Choice<i32>> =
     Setting::choice("side", "left", &[("left", -1), ("right", 1)], "");
 const BIAS: Setting<Switch> = Setting::switch("bias", "off", "");
-const QUERY: Setting<Point> = Setting::point("query", "0,0", -5.0..=5.0, "");
-const CENTRES: Setting<Placed> = Setting::placed("centres", 2, -5.0..=5.0, "");
+const QUERY: Setting<Place> = Setting::point("query", "0,0", -5.0..=5.0, "");
+const CENTRES: Setting<Places> = Setting::placed("centres", 2, -5.0..=5.0, "");
 const EDITS: Setting<Edits> = Setting::edits("edits", 5, -5.0..=5.0, "");
-const LAYERS: Setting<Layers> = Setting::layers("layers", "8", 2, 16, "");
+const LAYERS: Setting<Sizes> = Setting::layers("layers", "8", 2, 16, "");
 const WORDS: Setting<Text> = Setting::text("words", "", 12, "");
 const TARGET: Setting<Column> = Setting::column("target", "");
 const STEP: Setting<Step> = Setting::step("step", "");
@@ -38,7 +38,7 @@ static LESSON: Lesson = Lesson {
         Ok(report)
     },
     not_shown: &[],
-    text: LessonText { stem: "", page: "", source: "" },
+    text: LessonText { stem: "", page: "", sources: &[] },
 };
 
 /// The value that the lesson gets, as JSON, or the error.

@@ -3,13 +3,14 @@
 /**
  * @typedef {[number, number]} Point
  * @typedef {{name: string, level: string, summary: string, takes: string}} Entry
- * @typedef {{lessons: Entry[], limit: {bytes: number, message: string}}} Course
- * @typedef {{name: string, controls: Control[], text: string, path: string, source: string}} Lesson
+ * @typedef {{lessons: Entry[], limit: {bytes: number, message: string}, reading: Control[]}} Course
+ * @typedef {{name: string, controls: Control[], text: string, sources: [path: string, code: string][]}} Lesson
  * @typedef {{id: string, name: string, rows: number, columns: string[]}} Upload
  *
  * @typedef {object} Control A declared setting. Its kind says which of the later fields it has.
  * @property {string} name
  * @property {string} default
+ * @property {string} [on_table]
  * @property {string} help
  * @property {string} kind
  * @property {number} min
@@ -69,8 +70,9 @@ export async function getView(name, query) {
 /** @type {(id: string) => Promise<Upload>} */
 export const getUpload = (id) => json(`uploads/${encodeURIComponent(id)}`);
 
-/** @type {(file: File) => Promise<Upload>} */
-export const postUpload = (file) => json(`uploads?${new URLSearchParams({ name: file.name })}`, { method: "POST", body: file });
+/** @type {(file: File, reading: Record<string, string>) => Promise<Upload>} */
+export const postUpload = (file, reading) =>
+  json(`uploads?${new URLSearchParams({ name: file.name, ...reading })}`, { method: "POST", body: file });
 
 /** Saves a figure or the report. @param {string} name @param {string} file @param {string} query */
 export async function save(name, file, query) {

@@ -35,7 +35,9 @@ export class Experiment {
 
   /** A setting's text, or its default. @param {string} name */
   get(name) {
-    return this.#settings.getAll(name).at(-1) ?? this.control(name)?.default ?? "";
+    const control = this.control(name);
+    const onTable = this.#settings.has("upload") ? control?.on_table : null;
+    return this.#settings.getAll(name).at(-1) ?? onTable ?? control?.default ?? "";
   }
 
   /** @param {string} name */

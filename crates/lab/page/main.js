@@ -4,7 +4,7 @@ import { getCourse, getLesson } from "./api.js";
 import { showCourse } from "./course.js";
 import { complain, part } from "./dom.js";
 import { showLesson } from "./lesson.js";
-import { acceptDrops } from "./upload.js";
+import { acceptDrops, send } from "./upload.js";
 
 const { style } = document.documentElement;
 style.colorScheme = localStorage.getItem("theme") ?? "";
@@ -20,7 +20,7 @@ try {
   const name = location.pathname.split("/")[1];
   const [course, lesson] = await Promise.all([getCourse(), name && getLesson(name).catch(complain)]);
   // Where there is no use for a dropped table, it opens in the lesson that draws its map.
-  acceptDrops(course, ({ id }) => location.assign(`/Boundary?upload=${id}`));
+  acceptDrops((file) => send(course, file, ({ id }) => location.assign(`/Boundary?upload=${id}`)));
   if (lesson) showLesson(course, lesson);
   else await showCourse(course);
 } catch (problem) {

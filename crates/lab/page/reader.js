@@ -26,8 +26,9 @@ function colour(element) {
 /** @param {Lesson} lesson @param {Experiment} experiment */
 export function addReader(lesson, experiment) {
   fill(part("text"), lesson.text);
-  const source = make("code", { className: "language-rust" }, lesson.source);
-  part("source").append(make("p", {}, lesson.path), make("pre", {}, source));
+  for (const [path, code] of lesson.sources) {
+    part("source").append(make("p", {}, path), make("pre", {}, make("code", { className: "language-rust" }, code)));
+  }
   document.querySelectorAll("code.language-rust").forEach(colour);
 
   /** @param {string} chosen */

@@ -12,21 +12,22 @@ import { button, complain, make, part } from "./dom.js";
 let latest = 0;
 
 /** Sends a file, and uses it unless another has been sent since.
- * @param {Course} course @param {File | undefined} file @param {(upload: Upload) => void} use */
-async function send({ limit }, file, use) {
+ * @param {Course} course @param {File | undefined} file @param {(upload: Upload) => void} use
+ * @param {Record<string, string>} reading What the user has settled about how to read it. */
+export async function send({ limit }, file, use, reading = {}) {
   if (!file) return;
   const turn = ++latest;
   try {
     if (file.size > limit.bytes) throw new Error(`${file.name}: ${limit.message}`);
-    const upload = await postUpload(file);
+    const upload = await postUpload(file, reading);
     if (turn === latest) use(upload);
   } catch (problem) {
     if (turn === latest) complain(problem, button("Close", () => complain()));
   }
 }
 
-/** Takes a file dropped anywhere on the page. @param {Course} course @param {(upload: Upload) => void} use */
-export function acceptDrops(course, use) {
+/** Takes a file dropped anywhere on the page. @param {(file: File | undefined) => void} take */
+export function acceptDrops(take) {
   const { body } = document;
   window.ondragover = (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
@@ -37,8 +38,22 @@ export function acceptDrops(course, use) {
   window.ondrop = (event) => {
     body.classList.remove("dropping");
     if (event.dataTransfer?.files.length) event.preventDefault();
-    send(course, event.dataTransfer?.files[0], use);
+    take(event.dataTransfer?.files[0]);
   };
+}
+
+/** The flags that a reader's message may ask for, as a form.
+ * @param {Course} course @param {(reading: Record<string, string>) => void} onchange */
+function readingForm({ reading }, onchange) {
+  const fields = reading.map(({ name, help, options }) =>
+    options
+      ? make("select", { name, title: help }, new Option("automatic", ""), ...options.map((it) => new Option(it)))
+      : make("input", { name, title: help, type: "text", placeholder: "automatic", autocomplete: "off" }),
+  );
+  const form = make("form", {}, ...fields.map((field) => make("label", {}, `--${field.name}`, field)));
+  form.onsubmit = (event) => event.preventDefault();
+  form.onchange = () => onchange(Object.fromEntries(fields.filter((it) => it.value).map((it) => [it.name, it.value])));
+  return form;
 }
 
 /** The panel for choosing a file and its columns. @param {Course} course @param {Experiment} experiment */
@@ -54,13 +69,28 @@ export function addUpload(course, experiment) {
     if (id === experiment.get("upload")) experiment.start();
     else experiment.set({ ...(!lost && fresh), upload: id });
   };
-  acceptDrops(course, use);
+  /** The file that was last chosen, which can be read again in another way. @type {File | undefined} */
+  let chosen;
+  const form = readingForm(course, (reading) => send(course, chosen, use, reading));
+  const how = make("details", { hidden: true }, make("summary", {}, "How to read it"), form);
+  /** @param {File | undefined} file */
+  const take = async (file) => {
+    if (!file) return;
+    [chosen, how.hidden, how.open] = [file, false, false];
+    form.reset();
+    await send(course, file, use);
+    how.open = course.reading.some(({ name }) => part("problem-text").textContent?.includes(`--${name}`));
+  };
+  acceptDrops(take);
 
   const input = make("input", { type: "file" });
-  input.onchange = () => send(course, input.files?.[0], use).finally(() => (input.value = ""));
+  input.onchange = () => take(input.files?.[0]).finally(() => (input.value = ""));
   const [name, detail] = [make("b", {}), make("small", {})];
-  const drop = button("Remove file", () => experiment.set({ ...fresh, upload: null }));
-  panel.prepend(make("label", { className: "file" }, input, name, detail));
+  const drop = button("Remove file", () => {
+    how.hidden = true;
+    experiment.set({ ...fresh, upload: null });
+  });
+  panel.prepend(make("label", { className: "file" }, input, name, detail), how);
   panel.append(drop);
   panel.hidden = false;
 
@@ -72,7 +102,7 @@ export function addUpload(course, experiment) {
     detail.textContent = upload
       ? `${upload.rows.toLocaleString("en")} rows, ${upload.columns.length.toLocaleString("en")} columns`
       : `Drop a CSV, ARFF or .xlsx file of up to ${course.limit.bytes / 1e6} MB`;
-    for (const select of panel.querySelectorAll("select")) {
+    for (const select of /** @type {NodeListOf<HTMLSelectElement>} */ (panel.querySelectorAll(".control select"))) {
       select.replaceChildren(new Option("automatic", ""));
       for (const column of upload?.columns ?? []) select.append(new Option(column, column));
       select.value = experiment.get(select.name);

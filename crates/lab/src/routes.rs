@@ -8,7 +8,7 @@ use axum::http::HeaderMap;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
-use samples::{Cache, Data, Lesson, Outcome, Settings, Takes};
+use samples::{Cache, Data, Lesson, Outcome, Reading, Settings, Takes};
 use serde_json::{Value, json};
 
 use crate::panels::Panels;
@@ -76,7 +76,7 @@ impl Experiment {
 
 /// The lessons that read a path also download a model, which no link may set off.
 fn shown(lesson: &Lesson) -> bool {
-    lesson.takes != Takes::Path
+    !matches!(lesson.takes, Takes::Path { .. })
 }
 
 fn find(name: &str) -> Result<&'static Lesson, Refusal> {
@@ -103,7 +103,9 @@ async fn course() -> Json<Value> {
         json!({"name": lesson.name, "level": lesson.level.to_string(), "summary": lesson.summary, "takes": lesson.takes})
     });
     let limit = json!({"bytes": uploads::MOST_BYTES, "message": uploads::too_large().message});
-    Json(json!({"lessons": lessons.collect::<Vec<_>>(), "limit": limit}))
+    Json(
+        json!({"lessons": lessons.collect::<Vec<_>>(), "limit": limit, "reading": Reading::controls()}),
+    )
 }
 
 async fn describe(Path(name): Path<String>) -> Result<Json<Value>, Refusal> {
@@ -112,8 +114,7 @@ async fn describe(Path(name): Path<String>) -> Result<Json<Value>, Refusal> {
         "name": lesson.name,
         "controls": lesson.controls(),
         "text": reading::html(lesson),
-        "path": format!("samples/src/lessons/{}.rs", lesson.text.stem),
-        "source": lesson.text.source,
+        "sources": lesson.text.sources,
     })))
 }
 
@@ -165,14 +166,17 @@ async fn upload(
     Query(pairs): Pairs,
     body: Body,
 ) -> Result<Json<Value>, Refusal> {
-    let name = pairs.into_iter().find(|(key, _)| key == "name").map(|(_, name)| name);
+    let pairs = pairs.iter().map(|(key, value)| (key.as_str(), value.as_str()));
+    let (names, reading): (Vec<_>, Vec<_>) = pairs.partition(|&(key, _)| key == "name");
+    let name = names.first().map(|&(_, name)| name.to_owned());
     let name = name.ok_or_else(|| Refusal::bad("give the file's name, as ?name=penguins.csv"))?;
+    let reading = Reading::parse(reading).map_err(Refusal::bad)?;
     if body.size_hint().lower() > uploads::MOST_BYTES as u64 {
         return Err(uploads::too_large());
     }
     let bytes =
         axum::body::to_bytes(body, uploads::MOST_BYTES).await.map_err(|_| uploads::too_large())?;
-    work(Lane::Table, move || contents(&lab, &lab.uploads.add(&name, bytes.into())?)).await
+    work(Lane::Table, move || contents(&lab, &lab.uploads.add(&name, bytes.into(), reading)?)).await
 }
 
 async fn uploaded(State(lab): Shared, Path(id): Path<String>) -> Result<Json<Value>, Refusal> {

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use axum::http::StatusCode;
-use samples::Data;
+use samples::{Data, Reading};
 use tables::{Limits, Options, Table};
 
 use crate::refusal::Refusal;
@@ -26,15 +26,15 @@ pub struct Uploads {
 
 impl Uploads {
     /// Reads a file as `nearest` would, and gives its id.
-    pub fn add(&self, name: &str, bytes: Vec<u8>) -> Result<String, Refusal> {
-        let id = format!("{:016x}", self.key.hash_one((name, &bytes)));
+    pub fn add(&self, name: &str, bytes: Vec<u8>, reading: Reading) -> Result<String, Refusal> {
+        let id = format!("{:016x}", self.key.hash_one((name, &bytes, &reading)));
         if self.get(&id).is_err() {
             let limits =
                 Limits { bytes: MOST_UNPACKED_BYTES, cells: MOST_CELLS, ..Limits::default() };
-            let table = Table::from_bytes(name, bytes, &Options { limits, ..Options::default() })
+            let table = Table::from_bytes(name, bytes, &Options { limits, ..reading.options() })
                 .map_err(Refusal::bad)?;
             let mut tables = self.tables();
-            tables.push_front((id.clone(), Arc::new(Data::table(name, table))));
+            tables.push_front((id.clone(), Arc::new(Data::table(table, reading))));
             tables.truncate(MOST_TABLES);
         }
         Ok(id)

@@ -1,6 +1,6 @@
 //! Bayes: how close k-NN comes to the best error that any model could have.
 
-use super::common::{decision_map, scatter};
+use super::common::{map_figure, scatter};
 use crate::{Lesson, Level, Result, Run, Setting, Takes, settings::*, text};
 use prelude::{DataSet, Knn, Labels, Points, Random, mean};
 use report::number::{percent, whole};
@@ -139,10 +139,8 @@ fn run(run: &Run) -> Result<Report> {
 fn map(id: &str, points: &Points, labels: &Labels, k: usize) -> Result<Figure> {
     let model = Knn { k, ..Knn::default() }.fit(points, labels)?;
     let best = Layer::line([[-1.8, 1.8], [1.8, -1.8]]).ink(Ink::Strong).dashed();
-    Ok(Figure::new(id, format!("k = {k}, on {} points", points.rows()), "x", "y")
-        .equal()
-        .classes(labels.names())
-        .layer(decision_map(&model, Grid::new([-1.8, 1.8], [-1.8, 1.8], 90))?)
+    let title = format!("k = {k}, on {} points", points.rows());
+    Ok(map_figure(id, title, ["x", "y"], &model, Grid::new([-1.8, 1.8], [-1.8, 1.8], 90))?
         .layer(scatter(points, labels).mark(Mark::Small))
         .layer(best.label("best possible boundary")))
 }

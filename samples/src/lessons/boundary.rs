@@ -41,7 +41,7 @@ const WEIGHTS: Setting<Choice<Weights>> = Setting::choice(
     &[("uniform", Weights::Uniform), ("distance", Weights::Distance)],
     "Whether neighbours count alike, or the nearer ones count more",
 );
-const QUERY: Setting<Placed> = Setting::placed("query", 1, ANYWHERE, "The point to ask about");
+const QUERY: Setting<Places> = Setting::placed("query", 1, ANYWHERE, "The point to ask about");
 const EDITS: Setting<Edits> =
     Setting::edits("edits", 200, ANYWHERE, "Changes made by hand to the training points");
 
@@ -61,16 +61,14 @@ pub static LESSON: Lesson = Lesson {
          test points, so its error is a little too good.",
         "More than two columns. A map needs a plane, and most data does not fit in one.",
     ],
-    text: text!("boundary"),
+    text: text!("boundary", "curve", "experiments", "query", "redraw"),
 };
 
 fn run(run: &Run) -> Result<Report> {
     let (sample, curves) = (run.cached(edited)?, run.cached(curve::curves)?);
     let (rows, kind) = (sample.train.rows(), run.get(&MODEL));
     let mut report = Report::new("Boundary: the map that a classifier draws");
-    for note in &sample.notes {
-        report.note(note);
-    }
+    report.notes(&sample.notes);
     if rows > MOST_SCORED {
         report.note(format!("The training error is measured on {MOST_SCORED} of the points."));
     }

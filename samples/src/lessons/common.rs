@@ -3,7 +3,7 @@
 use crate::settings::{Choice, Column};
 use crate::{Result, Setting};
 use prelude::{Classifier, Labels, Metric, Points, Prediction, Scaling, Ties};
-use report::{Grid, Layer, Point};
+use report::{Figure, Grid, Layer, Mark, Point};
 
 /// How distance is measured.
 pub const METRIC: Setting<Choice<Metric>> = Setting::choice(
@@ -53,10 +53,22 @@ pub fn scatter(points: &Points, labels: &Labels) -> Layer {
     Layer::points(plane(points)).classes(labels.ids().iter().copied())
 }
 
-/// A model's answer at every node of `grid`, shaded by its shares.
-pub fn decision_map(model: &dyn Classifier, grid: Grid) -> Result<Layer> {
-    let answers = model.predict(&Points::from_rows(&grid.points())?)?;
-    Ok(shaded(grid, &answers, model.classes().len()))
+/// A figure of a model's answer at every node of `grid`, shaded by its shares.
+pub fn map_figure(
+    id: &str,
+    title: impl Into<String>,
+    [x, y]: [&str; 2],
+    model: &dyn Classifier,
+    grid: Grid,
+) -> Result<Figure> {
+    let (answers, classes) = (model.predict(&Points::from_rows(&grid.points())?)?, model.classes());
+    let figure = Figure::new(id, title, x, y).equal().classes(classes);
+    Ok(figure.layer(shaded(grid, &answers, classes.len())))
+}
+
+/// The point that is asked about. Dragging it in the lab changes `setting`.
+pub fn star<K: Copy>(at: Point, setting: &Setting<K>) -> Layer {
+    Layer::points([at]).mark(Mark::Query).label("query").drag(setting.name())
 }
 
 /// The answers at the nodes of `grid`, shaded by their shares.

@@ -102,7 +102,7 @@ fn run(run: &Run) -> Result<Report> {
         ))
         .table(Table::new(["dimensions", "nearest", "farthest", "nearest / farthest"]).rows(
             trials.iter().map(|t| {
-                row![whole(t.dimensions), fixed(t.nearest, 3), fixed(t.farthest, 3), percent(t.ratio())]
+                row![whole(t.dimensions), fixed(t.nearest, 4), fixed(t.farthest, 4), percent(t.ratio())]
             }),
         ))
         .heading("What that does to the vote")

@@ -18,8 +18,9 @@ const OPTIMISER: Setting<Choice<Optimiser>> = Setting::choice(
     "plain",
     &[("plain", Optimiser::Sgd), ("momentum", Optimiser::Momentum), ("adam", Optimiser::Adam)],
     "The rule that turns a slope into a step",
-);
-const START: Setting<Placed> =
+)
+.or_spelt(&[("sgd", Optimiser::Sgd)]);
+const START: Setting<Places> =
     Setting::placed("start", 1, -10.0..=10.0, "Where the ball starts; if empty, the seed decides");
 const STEPS: Setting<Whole> = Setting::whole("steps", "100", 1..=2000, "How many steps to take");
 const STEP: Setting<Step> = Setting::step("step", "The step to show");
@@ -36,7 +37,7 @@ pub static LESSON: Lesson = Lesson {
         "A real loss, which has thousands of directions and a slope that changes with each batch.",
         "That one optimiser is best. The race is on one surface, and each needs its own rate.",
     ],
-    text: text!("descent"),
+    text: text!("descent", "experiments", "surface", "walk"),
 };
 
 /// High on the left of the map, and on either side of the ravine.

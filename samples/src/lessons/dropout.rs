@@ -2,14 +2,15 @@
 
 use super::sample::{DATA, Labelled, NOISE, OVERLAP, Sample};
 use crate::{Lesson, Level, Result, Run, Setting, Takes, settings::*, text};
-use prelude::{Activation, DataSet, Layers as Weights, Network, NetworkClassifier};
+use prelude::{Activation, DataSet, Layers, Network, NetworkClassifier};
 use report::number::{count, fixed, percent};
 use report::{Axis, Figure, Ink, Layer, Report, Table, row};
 use serde::Serialize;
 use std::sync::Arc;
 
-const LAYERS: Setting<Layers> =
-    Setting::layers("layers", "64,64", 3, 64, "The number of units in each hidden layer");
+const LAYERS: Setting<Sizes> =
+    Setting::layers("layers", "64,64", 3, 64, "The number of units in each hidden layer")
+        .also("hidden");
 const ACTIVATION: Setting<Choice<Activation>> = Setting::choice(
     "activation",
     "relu",
@@ -61,7 +62,7 @@ struct Score {
     error: f64,
 }
 
-fn score(weights: &Weights, on: &Labelled) -> Result<Score> {
+fn score(weights: &Layers, on: &Labelled) -> Result<Score> {
     let (mut loss, mut wrong) = (0.0, 0.0);
     for (scores, &class) in weights.scores(&on.points)?.iter().zip(on.labels.ids()) {
         // Minus the log of the right class's softmax share, in a form that cannot overflow.
@@ -76,7 +77,7 @@ fn score(weights: &Weights, on: &Labelled) -> Result<Score> {
 #[derive(Serialize)]
 struct Stage {
     #[serde(skip)]
-    weights: Weights,
+    weights: Layers,
     train: Score,
     test: Score,
 }

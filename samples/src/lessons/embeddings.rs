@@ -22,15 +22,15 @@ const KNOWN: Setting<Whole> =
 pub static LESSON: Lesson = Lesson {
     name: "Embeddings",
     level: Level::Advanced,
-    summary: "Sentences become points, and near means alike in meaning",
-    takes: Takes::Path,
+    summary: super::EMBEDDINGS,
+    takes: Takes::Path { encoder: false },
     settings: &[&QUERY, &K, &KNOWN],
     run,
     not_shown: &[
         "That counting words is useless. With long texts, names or codes it is hard to beat.",
         "That the model understands. Near means about the same thing, not equally true.",
     ],
-    text: text!("embeddings"),
+    text: text!("embeddings", "words"),
 };
 
 /// A statement, its opposite, and the statement again in other words.

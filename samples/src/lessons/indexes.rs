@@ -20,10 +20,11 @@ const SIZE: Setting<Whole> = Setting::whole("size", "2000", 320..=5000, "The num
 const DIMENSIONS: Setting<Whole> =
     Setting::whole("dimensions", "32", 3..=64, "The most dimensions to try");
 const EFFORT: Setting<Number> =
-    Setting::number("effort", "0.9", 0.3..=0.95, "The recall that the two inexact indexes aim for");
+    Setting::number("effort", "0.9", 0.3..=0.95, "The recall that the two inexact indexes aim for")
+        .also("recall");
 const CLUSTERS: Setting<Whole> =
     Setting::whole("clusters", "1", 1..=100, "The number of clouds that the points fall into");
-const QUERY: Setting<Point> = Setting::point("query", "1,1", -3.0..=3.0, "The query that is drawn");
+const QUERY: Setting<Place> = Setting::point("query", "1,1", -3.0..=3.0, "The query that is drawn");
 const QUERIES: usize = 50;
 const K: usize = 10;
 
@@ -38,7 +39,7 @@ pub static LESSON: Lesson = Lesson {
     not_shown: &[
         "Time. A scan's distances are far cheaper than a tree's, and an index has to be built first.",
     ],
-    text: text!("indexes"),
+    text: text!("indexes", "cells"),
 };
 
 /// The methods that `NAMES` names.

@@ -13,16 +13,18 @@ use report::{Axis, Figure, Ink, Layer, Report, Table, row};
 use search::{Copies, Index};
 
 const MOST_K: usize = 16;
-const K: Setting<Whole> = Setting::whole("k", "9", 1..=MOST_K, "The number of clusters");
+const K: Setting<Whole> =
+    Setting::whole("k", "9", 1..=MOST_K, "The number of clusters").on_table("3");
 const START: Setting<Choice<Start>> = Setting::choice(
     "start",
     "random",
     &[("random", Start::Random), ("kmeans++", Start::PlusPlus)],
     "How the first centres are drawn from the points",
-);
+)
+.also("init");
 const RESTARTS: Setting<Whole> =
     Setting::whole("restarts", "1", 1..=20, "How many starts to try; the best is shown");
-const CENTRES: Setting<Placed> =
+const CENTRES: Setting<Places> =
     Setting::placed("centres", MOST_K, ANYWHERE, "Starting centres placed by hand, which set k");
 const STEP: Setting<Step> = Setting::step("step", "The half-step to show");
 const SHAPE: Setting<Choice<Shape>> = DATA.with_default("islands");
@@ -40,7 +42,7 @@ pub static LESSON: Lesson = Lesson {
         "The right k. More centres leave less inertia, so inertia alone cannot choose.",
         "That the clusters are real. k-means cuts any data into k pieces, groups or no groups.",
     ],
-    text: text!("k_means"),
+    text: text!("k_means", "picture", "starts"),
 };
 
 /// The points. Their classes only shape the data: k-means never sees them.
@@ -124,9 +126,7 @@ fn run(run: &Run) -> Result<Report> {
     let step = run.step(&STEP, stages.len() - 1);
     let (now, rows, k) = (&stages[step], sample.train.rows(), stages[0].centres.rows());
     let mut report = Report::new("KMeans: assign, move, and again");
-    for note in &sample.notes {
-        report.note(note);
-    }
+    report.notes(&sample.notes);
     if run.get(&CENTRES).is_empty() && k < run.get(&K) {
         report.note(format!("k is {k}, since the points lie in no more places than that."));
     }

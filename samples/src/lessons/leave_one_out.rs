@@ -1,20 +1,20 @@
 //! LeaveOneOut: hide each point in turn, and ask the others what it is.
 
 mod exercise;
-mod sample;
+mod rows;
 
-use super::common::{SCALE, TARGET, TIES, decision_map, plane, scatter, square};
+use super::common::{SCALE, TARGET, TIES, map_figure, plane, scatter, square, star};
 use crate::{Lesson, Level, Result, Run, Setting, Takes, settings::*, text};
 use anyhow::ensure;
 use prelude::{Classifier, Curve, Knn, Prediction, Voter};
 use report::number::{list, num, percent};
 use report::{Axis, Figure, Grid, Layer, Mark, Report, Table, row};
-use sample::{Sample, sample};
+use rows::{Rows, sample};
 
 const K: Setting<Whole> =
     Setting::whole("k", "5", 1..=MOST_K, "The k of the fold that is worked out");
 const FOLD: Setting<Step> = Setting::step("fold", "The point to hide, from 1").with_default("3");
-const QUERY: Setting<Point> =
+const QUERY: Setting<Place> =
     Setting::point("query", "8,1", 0.0..=10.0, "A point to ask 1-NN about");
 const MOST_K: usize = 50;
 /// Up to this many rows, every fold is printed.
@@ -31,11 +31,11 @@ pub static LESSON: Lesson = Lesson {
     not_shown: &[
         "The error on new data. The best of many k is a little lucky, so its score flatters it.",
     ],
-    text: text!("leave_one_out"),
+    text: text!("leave_one_out", "exercise", "rows"),
 };
 
 /// One fold: hide a row, fit on the rest, and ask about the hidden one.
-fn fold(sample: &Sample, hidden: usize, knn: Knn) -> Result<(Prediction, Vec<Voter>)> {
+fn fold(sample: &Rows, hidden: usize, knn: Knn) -> Result<(Prediction, Vec<Voter>)> {
     let rest = sample.without(hidden);
     let model = knn.fit(&sample.points.select(&rest), &sample.labels.select(&rest))?;
     let query = sample.points.select(&[hidden]);
@@ -57,7 +57,7 @@ fn run(run: &Run) -> Result<Report> {
     let knn = Knn { k, ties: run.get(&TIES), ..Knn::default() };
 
     let mut report = Report::new("LeaveOneOut: choosing k without a test set");
-    sample.notes.iter().for_each(|note| _ = report.note(note));
+    report.notes(&sample.notes);
     report
         .text(format!("Hide one of the {rows} points, let the others vote on it, and see whether they are right. That is a fold."))
         .readout("best k", best)
@@ -111,8 +111,8 @@ fn run(run: &Run) -> Result<Report> {
 }
 
 /// The fold that the settings ask for, worked out. Fold 0 hides nothing.
-fn one_fold(run: &Run, sample: &Sample, knn: Knn, report: &mut Report) -> Result<()> {
-    let Sample { points, labels, .. } = sample;
+fn one_fold(run: &Run, sample: &Rows, knn: Knn, report: &mut Report) -> Result<()> {
+    let Rows { points, labels, .. } = sample;
     let number = run.step(&FOLD, points.rows());
     let mut marks = Vec::new();
     let mut rest: Vec<usize> = (0..points.rows()).collect();
@@ -149,15 +149,15 @@ fn one_fold(run: &Run, sample: &Sample, knn: Knn, report: &mut Report) -> Result
             Some(_) => Grid::around(plane(points), 90),
             None => square(0.0, 10.0),
         };
-        let figure = Figure::new("fold", title, &sample.columns[0], &sample.columns[1]).equal();
-        let figure = figure.classes(labels.names()).layer(decision_map(&model, grid)?);
+        let axes = [0, 1].map(|axis| sample.columns[axis].as_str());
+        let figure = map_figure("fold", title, axes, &model, grid)?;
         report.figure(figure.layers(marks).layer(scatter(points, labels)));
     }
     Ok(())
 }
 
 /// Each fold fitted by itself, as one would by hand, and the number wrong at each k.
-fn every_fold(sample: &Sample, knn: Knn, most: usize) -> Result<(Table, Vec<usize>)> {
+fn every_fold(sample: &Rows, knn: Knn, most: usize) -> Result<(Table, Vec<usize>)> {
     let ks = (1..=most).map(|k| if k == 1 { "k=1".into() } else { k.to_string() });
     let mut table = Table::new(row!["fold", "point", "class"].into_iter().chain(ks));
     let mut totals = vec![0; most];

@@ -65,9 +65,10 @@ pub(crate) static LESSONS: &[&Lesson] = &[
     &retrieval::LESSON,
 ];
 
+const EMBEDDINGS: &str = "Sentences become points, and near means alike in meaning";
+const PICTURES: &str = "Learned features beat raw pixels as a place to look";
+const RETRIEVAL: &str = "Find what is near, then answer from it";
+
 /// The name and summary of each lesson that needs the feature `pretrained`, built or not.
-pub(crate) static OPT_IN: &[(&str, &str)] = &[
-    ("Embeddings", "Sentences become points, and near means alike in meaning"),
-    ("Pictures", "Learned features beat raw pixels as a place to look"),
-    ("Retrieval", "Find what is near, then answer from it"),
-];
+pub(crate) static OPT_IN: &[(&str, &str)] =
+    &[("Embeddings", EMBEDDINGS), ("Pictures", PICTURES), ("Retrieval", RETRIEVAL)];

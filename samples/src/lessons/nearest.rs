@@ -2,19 +2,20 @@
 
 mod regress;
 
-use super::common::{TARGET, decision_map, plane, scatter, square};
+use super::common::{TARGET, map_figure, plane, scatter, square, star};
 use crate::{Lesson, Level, Result, Run, Setting, Takes, settings::*, text};
 use prelude::{Centroid, Classifier, Knn, Labels, Perceptron, Points, Prediction};
 use report::number::{count, list, num, point};
 use report::{Figure, Layer, Mark, Report, Table, row};
 use serde_json::json;
 
-const K: Setting<Whole> = Setting::whole("k", "2", 1..=7, "How many neighbours vote");
+const K: Setting<Whole> =
+    Setting::whole("k", "2", 1..=7, "How many neighbours vote; on a file, the best unless given");
 const APART: Setting<Number> =
     Setting::number("apart", "10", 0.0..=10.0, "How far cluster B is from A, along each axis");
 const MISLABEL: Setting<Switch> =
     Setting::switch("mislabel", "off", "Add a point inside A that is wrongly labelled B");
-const QUERY: Setting<Point> = Setting::point("query", "3,5", -3.0..=14.0, "A point to ask about");
+const QUERY: Setting<Place> = Setting::point("query", "3,5", -3.0..=14.0, "A point to ask about");
 const AVERAGED: Setting<Whole> =
     Setting::whole("averaged", "3", 1..=4, "How many neighbours the regression averages");
 
@@ -27,7 +28,7 @@ pub static LESSON: Lesson = Lesson {
     settings: &[&K, &APART, &MISLABEL, &QUERY, &AVERAGED, &TARGET],
     run,
     not_shown: &["That a share is a probability. It is a count of votes."],
-    text: text!("nearest"),
+    text: text!("nearest", "regress"),
 };
 
 /// Three points near the origin, and the same three moved up and to the right.
@@ -44,9 +45,10 @@ fn clusters(run: &Run) -> Result<(Points, Labels)> {
 
 fn run(run: &Run) -> Result<Report> {
     if let Some(table) = run.table() {
-        return real_table(table, run.get(&TARGET));
+        return real_table(table, run.get(&TARGET), run.given(&K));
     }
-    let (k, (points, labels)) = (run.get(&K), clusters(run)?);
+    let (points, labels) = clusters(run)?;
+    let k = run.get(&K).min(points.rows());
     let asked = [[0.5, 0.5], [run.get(&APART) + 0.5; 2], run.get(&QUERY)];
     let queries = Points::from_rows(&asked)?;
 
@@ -56,6 +58,9 @@ fn run(run: &Run) -> Result<Report> {
     let name = |answer: &Prediction| &labels.names()[answer.class];
 
     let mut report = Report::new("Nearest: let the closest examples answer");
+    if k < run.get(&K) {
+        report.note(format!("k is {k}, since there are no more examples than that."));
+    }
     report.heading("The examples");
     let members = |rows: &[usize]| list(rows.iter().map(|&row| point(&points.row(row))));
     let classes = labels.names().iter().zip(labels.rows_by_class());
@@ -103,10 +108,9 @@ fn run(run: &Run) -> Result<Report> {
         let voters = &knn.explain(&queries, points.rows())?[2].voters;
         let places = plane(&points);
         let map = |id, title: String, model: &dyn Classifier| -> Result<Figure> {
-            let figure = Figure::new(id, title, "x", "y").equal().classes(labels.names());
-            Ok(figure.layer(decision_map(model, grid)?).layer(scatter(&points, &labels)))
+            Ok(map_figure(id, title, ["x", "y"], model, grid)?.layer(scatter(&points, &labels)))
         };
-        let star = Layer::points([asked[2]]).mark(Mark::Query).label("query").drag(QUERY.name());
+        let star = star(asked[2], &QUERY);
         let lines = Layer::segments(voters.iter().map(|voter| [asked[2], places[voter.row]]));
         let means = Layer::points(centres.clone()).classes(0..2).mark(Mark::Centre);
         let line = Layer::segments([[asked[2], centres[by_centre[2].class]]]);
@@ -172,26 +176,20 @@ fn run(run: &Run) -> Result<Report> {
 }
 
 /// The same comparison on the user's table, with each row left out in turn.
-fn real_table(table: &tables::Table, target: Option<String>) -> Result<Report> {
-    let mut report = Report::new(format!("Nearest: {}", table.name()));
-    report.append(analysis::first_look(table, target.as_deref(), None)?.report);
-    let number = |name: &str| report.fields.get(name).and_then(serde_json::Value::as_f64);
-    let claims = match number("errors") {
-        Some(knn) => [
-            ("k-NN is wrong less often than always guessing.", Some(knn) < number("guess_errors")),
-            ("So is nearest centroid.", number("centroid_errors") < number("guess_errors")),
-        ],
-        None => [
-            ("k-NN has a lower error than always guessing.", number("mse") < number("guess_mse")),
-            ("So has ridge regression.", number("ridge_mse") < number("guess_mse")),
-        ],
+fn real_table(table: &tables::Table, target: Option<String>, k: Option<usize>) -> Result<Report> {
+    let look = analysis::first_look(table, target.as_deref(), k)?;
+    let [knn, plain] = match look.classifies {
+        true => ["k-NN is wrong less often than always guessing.", "So is nearest centroid."],
+        false => ["k-NN has a lower error than always guessing.", "So has ridge regression."],
     };
-    for (text, holds) in claims {
-        report.claim(text, holds);
-    }
+    let mut report = Report::new(format!("Nearest: {}", table.name()));
+    report
+        .append(look.report)
+        .claim(knn, look.knn < look.guessing)
+        .claim(plain, look.plain < look.guessing);
     report.does_not_show(
-        "The error on new rows. k was chosen on these same rows, which flatters it a little; \
-         `nearest evaluate` keeps the two apart.",
+        "The error on new rows. The best k was chosen on these same rows, which flatters it a \
+         little; `nearest evaluate` keeps the two apart.",
     );
     Ok(report)
 }

@@ -34,7 +34,7 @@ pub static LESSON: Lesson = Lesson {
         "That a share is a probability. Even a perfect fit gets only 0.731 here.",
         "That a loss which has stopped falling is the best there is. Another seed may do better.",
     ],
-    text: text!("network"),
+    text: text!("network", "survey"),
 };
 
 /// The inputs, with or without a third column that is always 1.

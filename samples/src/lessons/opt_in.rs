@@ -51,10 +51,7 @@ pub fn read_texts(path: &Path) -> Result<Vec<String>> {
 
 /// Text that fits in a table.
 pub fn shortened(text: &str) -> String {
-    match text.char_indices().nth(70) {
-        Some((end, _)) => format!("{}...", &text[..end]),
-        None => text.into(),
-    }
+    report::number::cut(text, 73)
 }
 
 /// Points seen along their two widest axes, with rings on the `neighbours` of `query`.

@@ -34,7 +34,7 @@ pub static LESSON: Lesson = Lesson {
     not_shown: &[
         "Generalisation. The network has memorised four points, and was tested on the same four.",
     ],
-    text: text!("perceptron"),
+    text: text!("perceptron", "rule"),
 };
 
 fn network_from(run: &Run, seed: u64) -> Result<NetworkTraining> {

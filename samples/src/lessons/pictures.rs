@@ -23,15 +23,15 @@ const K: Setting<Whole> = Setting::whole("k", "4", 1..=7, "How many neighbours t
 pub static LESSON: Lesson = Lesson {
     name: "Pictures",
     level: Level::Advanced,
-    summary: "Learned features beat raw pixels as a place to look",
-    takes: Takes::Path,
+    summary: super::PICTURES,
+    takes: Takes::Path { encoder: false },
     settings: &[&EACH, &WANDER, &COLOURS, &K],
     run,
     not_shown: &[
         "That pixels never work. On centred pictures of one size and colour, they do.",
         "Learning from nothing. The network was trained on over a million labelled photographs.",
     ],
-    text: text!("pictures"),
+    text: text!("pictures", "shapes"),
 };
 
 /// Pixels are compared at this many to a side.

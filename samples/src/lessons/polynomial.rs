@@ -6,7 +6,7 @@ mod sweeps;
 
 use super::own_table::{X, Y};
 use crate::{Lesson, Level, Result, Run, Setting, Takes, settings::*, text};
-use data::{NOISE, SIZE, Sample, sample};
+use data::{NOISE, Pairs, SIZE, sample};
 use prelude::{Lasso, LinearModel, Points, Polynomial, PolynomialTerms, Regressor, Ridge};
 use prelude::{NoisyCurve, mean_squared_error};
 use report::number::{count, num, whole};
@@ -46,7 +46,7 @@ pub static LESSON: Lesson = Lesson {
         "That lasso finds the true terms. Powers of x are so alike that one can stand in \
          for another.",
     ],
-    text: text!("polynomial"),
+    text: text!("polynomial", "data", "picture", "sweeps"),
 };
 
 /// A fitted curve, and how it did.
@@ -61,7 +61,7 @@ struct Fit {
 }
 
 /// One fit for each of `lambdas`, which go from large to small.
-fn fits(sample: &Sample, degree: usize, penalty: Penalty, lambdas: &[f64]) -> Result<Vec<Fit>> {
+fn fits(sample: &Pairs, degree: usize, penalty: Penalty, lambdas: &[f64]) -> Result<Vec<Fit>> {
     let terms = Polynomial { degree }.fit(&sample.train.x)?;
     let (train, test) = (terms.apply(&sample.train.x)?, terms.apply(&sample.test.x)?);
     let models = match penalty {
@@ -87,7 +87,7 @@ impl Fit {
     }
 
     /// The curve from `low` to `high`, in the data's own units.
-    fn curve(&self, sample: &Sample, [low, high]: [f64; 2]) -> Result<Vec<[f64; 2]>> {
+    fn curve(&self, sample: &Pairs, [low, high]: [f64; 2]) -> Result<Vec<[f64; 2]>> {
         let xs = Vec::from_iter((0..=400).map(|at| low + (high - low) * f64::from(at) / 400.0));
         let terms = self.terms.apply(&sample.scale_x(&Points::new(xs.clone(), 1)?)?)?;
         let ys = self.model.regress(&terms)?;
@@ -103,9 +103,7 @@ fn run(run: &Run) -> Result<Report> {
     let chosen = &all[penalty as usize];
 
     let mut report = Report::new("Polynomial: too much freedom, and a price on it");
-    for note in &sample.notes {
-        report.note(note);
-    }
+    report.notes(&sample.notes);
     if !lasso.model.converged {
         report.note("At so small a lambda lasso does not quite settle, so its weights are rough.");
     }

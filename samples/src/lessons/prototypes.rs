@@ -38,7 +38,7 @@ pub static LESSON: Lesson = Lesson {
          every prototype on its own class's ground it can make things worse.",
         "How many prototypes other data needs. A border with more bends takes more.",
     ],
-    text: text!("prototypes"),
+    text: text!("prototypes", "contest", "picture"),
 };
 
 fn sample(run: &Run) -> Result<Sample> {

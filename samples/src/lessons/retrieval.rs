@@ -20,15 +20,15 @@ const K: Setting<Whole> = Setting::whole("k", "2", 1..=10, "How many passages th
 pub static LESSON: Lesson = Lesson {
     name: "Retrieval",
     level: Level::Advanced,
-    summary: "Find what is near, then answer from it",
-    takes: Takes::Path,
+    summary: super::RETRIEVAL,
+    takes: Takes::Path { encoder: true },
     settings: &[&QUESTION, &QUESTIONS, &K],
     run,
     not_shown: &[
         "That an answer can be trusted. Some passage is always nearest, even when none is of use.",
         "How a large model would do. This one is small, and was not taught to say it does not know.",
     ],
-    text: text!("retrieval"),
+    text: text!("retrieval", "passages"),
 };
 
 /// The most tokens in an answer.

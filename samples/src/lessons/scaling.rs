@@ -2,12 +2,12 @@
 
 mod trial;
 
-use super::common::{METRIC, SCALE, plane, scatter, shaded};
+use super::common::{METRIC, SCALE, plane, scatter, shaded, star};
 use crate::{Lesson, Level, Result, Run, Setting, Takes, settings::*, text};
 
 use prelude::{Points, Random, Scaling};
 use report::number::{count, num, percent, whole};
-use report::{Axis, Figure, Grid, Layer, Mark, Report, Table, row};
+use report::{Axis, Figure, Grid, Layer, Report, Table, row};
 use trial::{Recording, Trial, people, trial};
 
 /// Each unit, and how many of it make a centimetre.
@@ -16,7 +16,7 @@ const UNIT: Setting<Choice<f64>> =
 const SCALING: Setting<Choice<Scaling>> = SCALE.with_default("none");
 const GARBAGE: Setting<Whole> =
     Setting::whole("garbage", "0", 0..=100, "Columns of random numbers to add");
-const QUERY: Setting<Point> =
+const QUERY: Setting<Place> =
     Setting::point("query", "188,62", 30.0..=220.0, "The customer: height in cm, weight in kg");
 const K: usize = 5;
 const PEOPLE: usize = 100;
@@ -33,7 +33,7 @@ pub static LESSON: Lesson = Lesson {
     not_shown: &[
         "That every column deserves an equal say. Standardising only takes the unit's away.",
     ],
-    text: text!("scaling"),
+    text: text!("scaling", "trial"),
 };
 
 /// Each unit, as written and then standardised.
@@ -117,12 +117,15 @@ fn your_choice(run: &Run, report: &mut Report) -> Result<()> {
         Scaling::Standard => "standardised",
         Scaling::Range => "scaled by range",
     };
-    let mut title = format!("Height in {}, {scaled}", UNIT.name_of(recording.unit));
+    let unit = UNIT.name_of(recording.unit);
+    let mut title = format!("Height in {unit}, {scaled}");
     if recording.garbage > 0 {
         title += &format!(", with {}", count(recording.garbage, "garbage column"));
     }
 
     let lines = chosen.neighbours.iter().map(|&row| [customer, plane(&points)[row]]);
+    // The map keeps its shape in every unit, so that only the numbers and the answers change.
+    let height = Axis { times: Some(recording.unit), ..Axis::new(format!("height ({unit})")) };
     let columns = Axis::named("column", ["height", "weight", "garbage"]);
     report
         .heading("The map that the settings ask for")
@@ -130,18 +133,13 @@ fn your_choice(run: &Run, report: &mut Report) -> Result<()> {
         .readout("error", percent(chosen.error))
         .readout("height's part", percent(chosen.shares[0]))
         .figure(
-            Figure::new("map", title, "height (cm)", "weight (kg)")
+            Figure::new("map", title, height, "weight (kg)")
                 .equal()
                 .classes(labels.names())
                 .layer(shaded(grid, &chosen.map, 2))
                 .layer(Layer::segments(lines))
                 .layer(scatter(&points, &labels))
-                .layer(
-                    Layer::points([customer])
-                        .mark(Mark::Query)
-                        .label("customer")
-                        .drag(QUERY.name()),
-                )
+                .layer(star(customer, &QUERY).label("customer"))
                 .in_terminal(),
         )
         .figure(

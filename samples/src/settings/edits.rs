@@ -1,6 +1,6 @@
 //! Changes made by hand to a lesson's training points.
 
-use super::{Kind, Number, Point, Setting, Shape, kinds::list};
+use super::{Kind, Number, Place, Range, Setting, kinds::list};
 use anyhow::{Result, ensure};
 use std::ops::RangeInclusive;
 
@@ -54,7 +54,7 @@ impl Edit {
 /// A list of [`Edit`]s, applied in order.
 #[derive(Debug, Clone, Copy)]
 pub struct Edits {
-    point: Point,
+    point: Place,
     most: usize,
 }
 
@@ -66,7 +66,7 @@ impl Setting<Edits> {
         range: RangeInclusive<f64>,
         help: &'static str,
     ) -> Self {
-        Self { name, default: "", help, kind: Edits { point: Point(Number::within(range)), most } }
+        Self::new(name, "", help, Edits { point: Place(Number::within(range)), most })
     }
 }
 
@@ -100,7 +100,7 @@ impl Kind for Edits {
         list(text, ';', self.most, |item| self.one(item))
     }
 
-    fn shape(&self) -> Shape {
-        Shape::Edits { min: self.point.0.min, max: self.point.0.max, most: self.most }
+    fn range(&self) -> Range {
+        Range::Edits { min: self.point.0.min, max: self.point.0.max, most: self.most }
     }
 }

@@ -1,6 +1,6 @@
 //! The kinds of setting: how each is declared, and how its text is read.
 
-use super::{Kind, Setting, Shape};
+use super::{Kind, Range, Setting};
 use std::ops::RangeInclusive;
 
 type Str = &'static str;
@@ -15,7 +15,7 @@ pub struct Whole {
 impl Setting<Whole> {
     /// Declares a whole number.
     pub const fn whole(name: Str, default: Str, range: RangeInclusive<usize>, help: Str) -> Self {
-        Self { name, default, help, kind: Whole { min: *range.start(), max: *range.end() } }
+        Self::new(name, default, help, Whole { min: *range.start(), max: *range.end() })
     }
 }
 
@@ -26,8 +26,8 @@ impl Kind for Whole {
         text.trim().parse().ok().filter(|value| (self.min..=self.max).contains(value))
     }
 
-    fn shape(&self) -> Shape {
-        Shape::Whole { min: self.min as u64, max: self.max as u64 }
+    fn range(&self) -> Range {
+        Range::Whole { min: self.min as u64, max: self.max as u64 }
     }
 }
 
@@ -49,7 +49,7 @@ impl Number {
 impl Setting<Number> {
     /// Declares a number.
     pub const fn number(name: Str, default: Str, range: RangeInclusive<f64>, help: Str) -> Self {
-        Self { name, default, help, kind: Number::within(range) }
+        Self::new(name, default, help, Number::within(range))
     }
 
     /// Declares a positive number whose slider moves by ratios.
@@ -59,7 +59,7 @@ impl Setting<Number> {
         range: RangeInclusive<f64>,
         help: Str,
     ) -> Self {
-        Self { name, default, help, kind: Number { log: true, ..Number::within(range) } }
+        Self::new(name, default, help, Number { log: true, ..Number::within(range) })
     }
 
     /// Allows 0 too, which no scale of ratios reaches.
@@ -76,32 +76,41 @@ impl Kind for Number {
         ((self.min..=self.max).contains(&value) || self.zero && value == 0.0).then_some(value)
     }
 
-    fn shape(&self) -> Shape {
+    fn range(&self) -> Range {
         let Self { min, max, log, zero } = *self;
-        Shape::Number { min, max, log, zero }
+        Range::Number { min, max, log, zero }
     }
 }
 
 /// One of a few named values.
 #[derive(Debug, Clone, Copy)]
-pub struct Choice<T: 'static>(&'static [(Str, T)]);
+pub struct Choice<T: 'static> {
+    options: &'static [(Str, T)],
+    unlisted: &'static [(Str, T)],
+}
 
 impl<T: PartialEq> Setting<Choice<T>> {
     /// The name of one of the options.
     pub fn name_of(&self, value: T) -> Str {
-        self.kind.0.iter().find(|option| option.1 == value).expect("it is an option").0
+        self.kind.options.iter().find(|option| option.1 == value).expect("it is an option").0
     }
 }
 
 impl<T> Setting<Choice<T>> {
     /// Declares a choice, as pairs of name and value.
     pub const fn choice(name: Str, default: Str, options: &'static [(Str, T)], help: Str) -> Self {
-        Self { name, default, help, kind: Choice(options) }
+        Self::new(name, default, help, Choice { options, unlisted: &[] })
+    }
+
+    /// Accepts these names too, without listing them.
+    pub const fn or_spelt(mut self, names: &'static [(Str, T)]) -> Self {
+        self.kind.unlisted = names;
+        self
     }
 
     /// Every name with its value.
     pub const fn options(&self) -> &'static [(Str, T)] {
-        self.kind.0
+        self.kind.options
     }
 }
 
@@ -109,12 +118,16 @@ impl<T: Clone + Sync> Kind for Choice<T> {
     type Value = T;
 
     fn parse(&self, text: &str) -> Option<T> {
-        let (_, value) = self.0.iter().find(|(name, _)| name.eq_ignore_ascii_case(text))?;
+        let (_, value) = self
+            .options
+            .iter()
+            .chain(self.unlisted)
+            .find(|(name, _)| name.eq_ignore_ascii_case(text))?;
         Some(value.clone())
     }
 
-    fn shape(&self) -> Shape {
-        Shape::Choice { options: self.0.iter().map(|option| option.0).collect() }
+    fn range(&self) -> Range {
+        Range::Choice { options: self.options.iter().map(|option| option.0).collect() }
     }
 }
 
@@ -125,7 +138,7 @@ pub struct Switch;
 impl Setting<Switch> {
     /// Declares a switch. Its flag alone turns it on.
     pub const fn switch(name: Str, default: Str, help: Str) -> Self {
-        Self { name, default, help, kind: Switch }
+        Self::new(name, default, help, Switch)
     }
 }
 
@@ -133,79 +146,82 @@ impl Kind for Switch {
     type Value = bool;
 
     fn parse(&self, text: &str) -> Option<bool> {
-        Choice(&[("on", true), ("true", true), ("off", false), ("false", false)]).parse(text)
+        let options = &[("on", true), ("off", false)];
+        Choice { options, unlisted: &[("true", true), ("false", false)] }.parse(text)
     }
 
-    fn shape(&self) -> Shape {
-        Shape::Switch
+    fn range(&self) -> Range {
+        Range::Switch
     }
 }
 
 /// A point in the plane.
 #[derive(Debug, Clone, Copy)]
-pub struct Point(pub(super) Number);
+pub struct Place(pub(super) Number);
 
-impl Setting<Point> {
+impl Setting<Place> {
     /// Declares a point, with both of its coordinates in `range`.
     pub const fn point(name: Str, default: Str, range: RangeInclusive<f64>, help: Str) -> Self {
-        Self { name, default, help, kind: Point(Number::within(range)) }
+        Self::new(name, default, help, Place(Number::within(range)))
     }
 }
 
-impl Kind for Point {
+impl Kind for Place {
     type Value = [f64; 2];
 
     fn parse(&self, text: &str) -> Option<[f64; 2]> {
-        let (x, y) = text.split_once(',')?;
+        // A point may come back in the brackets that a lesson printed it in.
+        let inside = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+        let (x, y) = inside.unwrap_or(text).split_once(',')?;
         Some([self.0.parse(x)?, self.0.parse(y)?])
     }
 
-    fn shape(&self) -> Shape {
-        Shape::Point { min: self.0.min, max: self.0.max }
+    fn range(&self) -> Range {
+        Range::Point { min: self.0.min, max: self.0.max }
     }
 }
 
 /// Points placed by hand; there may be none.
 #[derive(Debug, Clone, Copy)]
-pub struct Placed {
-    point: Point,
+pub struct Places {
+    point: Place,
     most: usize,
 }
 
-impl Setting<Placed> {
+impl Setting<Places> {
     /// Declares a list of up to `most` points, empty by default.
     pub const fn placed(name: Str, most: usize, range: RangeInclusive<f64>, help: Str) -> Self {
-        Self { name, default: "", help, kind: Placed { point: Point(Number::within(range)), most } }
+        Self::new(name, "", help, Places { point: Place(Number::within(range)), most })
     }
 }
 
-impl Kind for Placed {
+impl Kind for Places {
     type Value = Vec<[f64; 2]>;
 
     fn parse(&self, text: &str) -> Option<Self::Value> {
         list(text, ';', self.most, |item| self.point.parse(item))
     }
 
-    fn shape(&self) -> Shape {
-        Shape::Placed { min: self.point.0.min, max: self.point.0.max, most: self.most }
+    fn range(&self) -> Range {
+        Range::Placed { min: self.point.0.min, max: self.point.0.max, most: self.most }
     }
 }
 
 /// The sizes of a network's hidden layers.
 #[derive(Debug, Clone, Copy)]
-pub struct Layers {
+pub struct Sizes {
     most: usize,
     widest: usize,
 }
 
-impl Setting<Layers> {
+impl Setting<Sizes> {
     /// Declares 1 to `most` layers, of up to `widest` units each.
     pub const fn layers(name: Str, default: Str, most: usize, widest: usize, help: Str) -> Self {
-        Self { name, default, help, kind: Layers { most, widest } }
+        Self::new(name, default, help, Sizes { most, widest })
     }
 }
 
-impl Kind for Layers {
+impl Kind for Sizes {
     type Value = Vec<usize>;
 
     fn parse(&self, text: &str) -> Option<Vec<usize>> {
@@ -213,8 +229,8 @@ impl Kind for Layers {
         list(text, ',', self.most, |item| width.parse(item)).filter(|layers| !layers.is_empty())
     }
 
-    fn shape(&self) -> Shape {
-        Shape::Layers { most: self.most, widest: self.widest }
+    fn range(&self) -> Range {
+        Range::Layers { most: self.most, widest: self.widest }
     }
 }
 
@@ -227,7 +243,7 @@ pub struct Text {
 impl Setting<Text> {
     /// Declares text of up to `longest` characters.
     pub const fn text(name: Str, default: Str, longest: usize, help: Str) -> Self {
-        Self { name, default, help, kind: Text { longest } }
+        Self::new(name, default, help, Text { longest })
     }
 }
 
@@ -238,8 +254,8 @@ impl Kind for Text {
         (text.chars().count() <= self.longest).then(|| text.to_owned())
     }
 
-    fn shape(&self) -> Shape {
-        Shape::Text { longest: self.longest }
+    fn range(&self) -> Range {
+        Range::Text { longest: self.longest }
     }
 }
 
@@ -250,7 +266,7 @@ pub struct Column;
 impl Setting<Column> {
     /// Declares a column.
     pub const fn column(name: Str, help: Str) -> Self {
-        Self { name, default: "", help, kind: Column }
+        Self::new(name, "", help, Column)
     }
 }
 
@@ -262,8 +278,8 @@ impl Kind for Column {
         Some((!name.is_empty()).then_some(name))
     }
 
-    fn shape(&self) -> Shape {
-        Shape::Column
+    fn range(&self) -> Range {
+        Range::Column
     }
 }
 
@@ -274,7 +290,7 @@ pub struct Step;
 impl Setting<Step> {
     /// Declares the step that the lab can play. By default it is the last.
     pub const fn step(name: Str, help: Str) -> Self {
-        Self { name, default: "last", help, kind: Step }
+        Self::new(name, "last", help, Step)
     }
 }
 
@@ -285,8 +301,8 @@ impl Kind for Step {
         if text.eq_ignore_ascii_case("last") { Some(usize::MAX) } else { text.parse().ok() }
     }
 
-    fn shape(&self) -> Shape {
-        Shape::Step
+    fn range(&self) -> Range {
+        Range::Step
     }
 }
 

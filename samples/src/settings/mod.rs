@@ -4,10 +4,10 @@ mod edits;
 mod kinds;
 
 pub use edits::{Edit, Edits};
-pub use kinds::{Choice, Column, Layers, Number, Placed, Point, Step, Switch, Text, Whole};
+pub use kinds::{Choice, Column, Number, Place, Places, Sizes, Step, Switch, Text, Whole};
 
 use crate::{Data, Lesson, course::near_miss};
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, ensure};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -21,9 +21,34 @@ use std::collections::BTreeMap;
 #[derive(Debug, Clone, Copy)]
 pub struct Setting<K> {
     pub(crate) name: &'static str,
-    pub(crate) default: &'static str,
+    default: &'static str,
     help: &'static str,
+    also: Option<&'static str>,
+    on_table: Option<&'static str>,
     pub(crate) kind: K,
+}
+
+impl<K> Setting<K> {
+    const fn new(name: &'static str, default: &'static str, help: &'static str, kind: K) -> Self {
+        Self { name, default, help, also: None, on_table: None, kind }
+    }
+
+    /// The default, which may differ on the user's table. `has_table` is asked only if it does.
+    pub(crate) fn default(&self, has_table: impl FnOnce() -> bool) -> &'static str {
+        self.on_table.filter(|_| has_table()).unwrap_or(self.default)
+    }
+
+    /// The same setting with a second name for its flag: the one that `nearest` has for it.
+    pub const fn also(mut self, name: &'static str) -> Self {
+        self.also = Some(name);
+        self
+    }
+
+    /// The same setting with another default for the user's table.
+    pub const fn on_table(mut self, default: &'static str) -> Self {
+        self.on_table = Some(default);
+        self
+    }
 }
 
 impl<K: Copy> Setting<K> {
@@ -47,7 +72,7 @@ pub trait Kind: Sync {
     fn parse(&self, text: &str) -> Option<Self::Value>;
 
     /// The range of values.
-    fn shape(&self) -> Shape;
+    fn range(&self) -> Range;
 }
 
 /// A [`Setting`] of any kind, as a lesson lists it.
@@ -61,8 +86,8 @@ pub trait Declared: Sync {
 
 impl<K: Kind> Declared for Setting<K> {
     fn control(&self) -> Control {
-        let Self { name, default, help, .. } = *self;
-        Control { name, default, help, shape: self.kind.shape() }
+        let Self { name, also, default, on_table, help, .. } = *self;
+        Control { name, also, default, on_table, help, range: self.kind.range() }
     }
 
     fn accepts(&self, text: &str) -> bool {
@@ -75,20 +100,26 @@ impl<K: Kind> Declared for Setting<K> {
 pub struct Control {
     /// The name of the flag and of the URL's key.
     pub name: &'static str,
+    /// Another name for the flag.
+    #[serde(skip)]
+    pub also: Option<&'static str>,
     /// The default, as it would be typed.
     pub default: &'static str,
+    /// The default on the user's table, if that differs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub on_table: Option<&'static str>,
     /// What it does.
     pub help: &'static str,
     /// Its kind and range.
     #[serde(flatten)]
-    pub shape: Shape,
+    pub range: Range,
 }
 
 /// The values that a setting takes. Both ends of a range are allowed.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 #[allow(missing_docs, reason = "each variant's line describes its fields")]
-pub enum Shape {
+pub enum Range {
     /// A whole number from `min` to `max`.
     Whole { min: u64, max: u64 },
     /// A number from `min` to `max`. With `log`, a slider moves by ratios, and `zero` adds 0.
@@ -113,7 +144,7 @@ pub enum Shape {
     Step,
 }
 
-impl Shape {
+impl Range {
     /// The range in words, for help and for errors.
     pub fn wanted(&self) -> String {
         match self {
@@ -122,7 +153,13 @@ impl Shape {
             Self::Number { min, max, zero, .. } => {
                 format!("{}a number from {min} to {max}", if *zero { "0, or " } else { "" })
             }
-            Self::Choice { options } => format!("one of {}", options.join(", ")),
+            Self::Choice { options } => {
+                let word = |it: &&str| match it.contains(char::is_alphanumeric) {
+                    true => it.to_string(),
+                    false => format!("'{it}'"),
+                };
+                format!("one of {}", Vec::from_iter(options.iter().map(word)).join(", "))
+            }
             Self::Switch => "on or off".into(),
             Self::Point { min, max } => format!("a point X,Y with each from {min} to {max}"),
             Self::Placed { min, max, most } => {
@@ -161,11 +198,7 @@ impl Settings {
         let mut given = BTreeMap::new();
         for (name, text) in pairs {
             let setting = lesson.setting(name).ok_or_else(|| unknown(lesson, name))?;
-            let Control { name, shape, .. } = setting.control();
-            if !setting.accepts(text) {
-                bail!("--{name} takes {}, not {}", shape.wanted(), excerpt(text));
-            }
-            given.insert(name, text.trim().to_owned());
+            given.insert(checked(setting, text)?, text.trim().to_owned());
         }
         Ok(Self { given })
     }
@@ -199,7 +232,10 @@ impl Settings {
             }
         };
         let mut command = crate::command_for(lesson.name);
-        command.extend(data.map(|data| flag("data", data.name())));
+        if let Some(data) = data {
+            command += &flag("data", data.name());
+            command.extend(data.reading.given().map(|(name, value)| flag(name, value)));
+        }
         for Control { name, .. } in lesson.controls() {
             // A file takes the place of a made-up data set.
             if name != "data" || data.is_none() {
@@ -208,6 +244,13 @@ impl Settings {
         }
         command
     }
+}
+
+/// The setting's name, if `text` is one of its values.
+pub(crate) fn checked(setting: &dyn Declared, text: &str) -> Result<&'static str> {
+    let Control { name, range, .. } = setting.control();
+    ensure!(setting.accepts(text), "--{name} takes {}, not {}", range.wanted(), excerpt(text));
+    Ok(name)
 }
 
 fn unknown(lesson: &Lesson, name: &str) -> anyhow::Error {
@@ -219,6 +262,5 @@ fn unknown(lesson: &Lesson, name: &str) -> anyhow::Error {
 
 /// The start of what was typed, in quotes, with control characters spelled out.
 pub(crate) fn excerpt(text: &str) -> String {
-    let start: String = text.chars().take(60).collect();
-    format!("{start:?}{}", if start.len() < text.len() { "..." } else { "" })
+    format!("{:?}", report::number::cut(text, 60))
 }

@@ -68,6 +68,7 @@ test("the front page leads to every lesson, which fits a phone and agrees with i
     assert.match(await page.locator("#text").innerText(), /Try it yourself/);
     await click(page, "Source");
     assert.match(await page.locator("#source").innerText(), /pub static LESSON/);
+    if (path === "/Boundary") assert.match(await page.locator("#source").innerText(), /boundary\/redraw\.rs/);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, `${path} fits`);
     await page.close();
   }
@@ -217,6 +218,18 @@ test("a dropped table is explored in Boundary, KMeans and Polynomial", async () 
   await page.waitForURL(/x=flipper/);
   await page.reload();
   assert.equal(await picture(page), before);
+});
+
+test("a file that leaves a doubt is read again as the message advises", async () => {
+  const rows = Array.from({ length: 12 }, (_, i) => `${i + 1},500;${((i * 5) % 13) + 1},250`);
+  writeFileSync(`${folder}/marks.csv`, ["a;b", ...rows].join("\n"));
+  const page = await lab.open("/KMeans");
+  await page.locator("[type=file]").setInputFiles(`${folder}/marks.csv`);
+  await page.locator("#problem", { hasText: "--decimal" }).waitFor();
+  await page.getByLabel("--decimal").selectOption("comma");
+  await page.locator("#command", { hasText: "--data marks.csv --decimal comma" }).waitFor();
+  await agrees(page, folder);
+  assert.equal(await slider(page, "k").inputValue(), "3");
 });
 
 test("a file's names and labels stay text", async () => {

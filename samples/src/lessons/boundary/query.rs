@@ -1,10 +1,10 @@
 //! One point on the map, and the neighbours that vote on it.
 
 use super::{QUERY, edited, fit};
-use crate::{Result, Run};
+use crate::{Result, Run, lessons::common::star};
 use prelude::Prediction;
 use report::number::{count, list, percent, point};
-use report::{Layer, Mark, Point};
+use report::{Layer, Point};
 use serde::Serialize;
 
 /// Ties have no cap, but lines to more neighbours than this would hide the map.
@@ -73,6 +73,6 @@ impl Vote {
     }
 
     pub fn star(&self) -> Layer {
-        Layer::points([self.at]).mark(Mark::Query).label("query").drag(QUERY.name())
+        star(self.at, &QUERY)
     }
 }

@@ -49,8 +49,8 @@ pub fn redraw(run: &Run) -> Result<Report> {
         .heading("Bias and variance")
         .text(format!(
             "Draw the training points {REDRAWS} times, and ask each map about the same test \
-             points. Bias is how often the usual answer is wrong. Variance is how often one map \
-             differs from the usual answer."
+             points, this time with no wrong labels. Bias is how often the usual answer is wrong. \
+             Variance is how often one map differs from the usual answer."
         ))
         .table(table)
         .claim(

@@ -1,7 +1,8 @@
 //! Where one query looks, on few enough points to draw.
 
 use super::{INDEX, K, NAMES, QUERY, clouds, methods};
-use crate::{Result, Run, lessons::common::plane};
+use crate::lessons::common::{plane, star};
+use crate::{Result, Run};
 use report::{Axis, Figure, Ink, Layer, Mark, Report};
 use search::{Cell, Index, Metric, Outline};
 
@@ -37,7 +38,7 @@ pub fn draw(run: &Run, report: &mut Report) -> Result<()> {
             .layers((!trace.screened.is_empty()).then_some(screened))
             .layer(dots(&trace.measured).ink(Ink::Class(0)).label("measured"))
             .layer(Layer::circles([(query, reach)]).ink(Ink::Strong).label(format!("nearest {K}")))
-            .layer(Layer::points([query]).mark(Mark::Query).label("query").drag(QUERY.name()));
+            .layer(star(query, &QUERY));
 
     report.heading(format!("One query: {name}, in 2 dimensions"));
     report.readout("points measured", format!("{} of {POINTS}", trace.measured.len()));

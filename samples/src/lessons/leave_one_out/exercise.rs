@@ -1,19 +1,19 @@
 //! The rest of the classic exercise: why k fails at both ends, 1-NN on new points, and ties.
 
-use super::{QUERY, Sample, decision_map, fold, plane, scatter, square};
+use super::{QUERY, Rows, fold, map_figure, plane, scatter, square, star};
 use crate::Result;
 use prelude::{Classifier, Curve, Knn, Points, Ties};
 use report::number::{list, num, point};
-use report::{Figure, Layer, Mark, Point, Report, Table, row};
+use report::{Layer, Point, Report, Table, row};
 
 pub fn answer(
-    sample: &Sample,
+    sample: &Rows,
     curve: &Curve,
     knn: Knn,
     query: Point,
     report: &mut Report,
 ) -> Result<()> {
-    let Sample { points, labels, .. } = sample;
+    let Rows { points, labels, .. } = sample;
     let (first, last) = (curve.errors(1), curve.errors(13));
     report.text(format!(
         "Too small a k fails ({first} wrong at k = 1), because most points have a nearest \
@@ -36,13 +36,10 @@ pub fn answer(
     }
     let lines = reasons[2].voters.iter().map(|voter| [query, plane(points)[voter.row]]);
     report.heading("1-NN on new points").table(table).figure(
-        Figure::new("query", "1-NN on all 14 points", "x", "y")
-            .equal()
-            .classes(labels.names())
-            .layer(decision_map(&model, square(0.0, 10.0))?)
+        map_figure("query", "1-NN on all 14 points", ["x", "y"], &model, square(0.0, 10.0))?
             .layer(Layer::segments(lines))
             .layer(scatter(points, labels))
-            .layer(Layer::points([query]).mark(Mark::Query).label("query").drag(QUERY.name())),
+            .layer(star(query, &QUERY)),
     );
 
     let (shared, whole) = (sample.curve(Ties::Share)?, sample.curve(Ties::All)?);
@@ -87,7 +84,7 @@ pub fn answer(
 }
 
 /// The fewest and the most folds that could be wrong, however the ties were broken.
-fn luck(sample: &Sample, k: usize) -> Result<(usize, usize)> {
+fn luck(sample: &Rows, k: usize) -> Result<(usize, usize)> {
     let (mut fewest, mut most) = (0, 0);
     for (hidden, &truth) in sample.labels.ids().iter().enumerate() {
         let (_, voters) = fold(sample, hidden, Knn { k, ..Knn::default() })?;

@@ -21,7 +21,7 @@ pub struct Part {
     pub y: Vec<f64>,
 }
 
-pub struct Sample {
+pub struct Pairs {
     pub train: Part,
     pub test: Part,
     /// A table's columns are standardised, so that a lambda means the same in any unit.
@@ -31,13 +31,13 @@ pub struct Sample {
     pub notes: Vec<String>,
 }
 
-pub fn sample(run: &Run) -> Result<Sample> {
+pub fn sample(run: &Run) -> Result<Pairs> {
     if let Some(table) = run.table() {
         return from_table(own_table::amounts(run, table)?);
     }
     let (mut seeds, noise) = (Random::new(run.seed()), run.get(&NOISE));
     let mut draw = |size| NoisyCurve { size, noise }.draw(seeds.seed()).map(|(x, y)| Part { x, y });
-    Ok(Sample {
+    Ok(Pairs {
         train: draw(run.get(&SIZE))?,
         test: draw(400)?,
         x: ColumnScale::NONE,
@@ -47,7 +47,7 @@ pub fn sample(run: &Run) -> Result<Sample> {
     })
 }
 
-fn from_table(Split { places, axes, targets, fold, mut notes }: Split) -> Result<Sample> {
+fn from_table(Split { places, axes, targets, fold, mut notes }: Split) -> Result<Pairs> {
     let Targets::Values(ys) = targets else { unreachable!("amounts were asked for") };
     let xs = Vec::from_iter(places.iter().map(|place| place[0]));
     let of = |values: &[f64], rows: &[usize]| Vec::from_iter(rows.iter().map(|&row| values[row]));
@@ -67,10 +67,10 @@ fn from_table(Split { places, axes, targets, fold, mut notes }: Split) -> Result
          of {:?}, squared.",
         axes[1].label
     ));
-    Ok(Sample { train: part(&fold.train)?, test: part(&fold.test)?, x, y, axes, notes })
+    Ok(Pairs { train: part(&fold.train)?, test: part(&fold.test)?, x, y, axes, notes })
 }
 
-impl Sample {
+impl Pairs {
     /// Values of x, as the model sees them.
     pub fn scale_x(&self, xs: &Points) -> Result<Points> {
         Ok(Scaler { columns: vec![self.x] }.apply(xs)?)

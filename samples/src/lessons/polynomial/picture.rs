@@ -1,12 +1,12 @@
 //! The curve and its weights, drawn.
 
-use super::{DEGREE, Fit, PENALTY, Penalty, Sample};
+use super::{DEGREE, Fit, PENALTY, Pairs, Penalty};
 use crate::{Result, Run};
 use prelude::NoisyCurve;
 use report::number::num;
 use report::{Axis, Figure, Ink, Layer, Mark};
 
-pub fn curves(run: &Run, sample: &Sample, chosen: &Fit, free: &Fit) -> Result<Figure> {
+pub fn curves(run: &Run, sample: &Pairs, chosen: &Fit, free: &Fit) -> Result<Figure> {
     let (penalty, degree) = (run.get(&PENALTY), run.get(&DEGREE));
     let [x, y] = sample.axes.clone();
     let across = x.range.expect("the sample fixes its axes");

@@ -1,6 +1,6 @@
 //! Both errors at every degree, and at every lambda.
 
-use super::data::{EXACT, Sample, sample};
+use super::data::{EXACT, Pairs, sample};
 use super::{DEGREE, Fit, LAMBDA, MOST_DEGREE, PENALTY, Penalty, fits};
 use crate::{Result, Run};
 use report::number::num;
@@ -83,7 +83,7 @@ fn lowest(fits: &[Fit]) -> usize {
 }
 
 /// Errors can run from nothing to millions, so the axis keeps to those near that of guessing.
-fn axis(sample: &Sample, fits: &[Fit]) -> Axis {
+fn axis(sample: &Pairs, fits: &[Fit]) -> Axis {
     let guessing = sample.guessing().max(EXACT);
     let errors = fits.iter().flat_map(|fit| [fit.train_error, fit.test_error]);
     let near = errors.map(|error| error.clamp(guessing / 200.0, guessing * 20.0));
@@ -91,7 +91,7 @@ fn axis(sample: &Sample, fits: &[Fit]) -> Axis {
     Axis::log("mean squared error").range(sample.in_units(low / 1.2), sample.in_units(high * 1.2))
 }
 
-fn curves(sample: &Sample, fits: &[Fit], x: fn(&Fit) -> f64) -> [Layer; 2] {
+fn curves(sample: &Pairs, fits: &[Fit], x: fn(&Fit) -> f64) -> [Layer; 2] {
     let line = |error: fn(&Fit) -> f64| {
         Layer::path(fits.iter().map(|fit| [x(fit), sample.in_units(error(fit).max(EXACT))]))
     };

@@ -10,7 +10,7 @@ use tables::{Choices, Dataset, Recipe, Table};
 const NEG: [[u8; 2]; 7] = [[1, 5], [2, 6], [3, 7], [4, 8], [5, 9], [7, 2], [8, 3]];
 const POS: [[u8; 2]; 7] = [[2, 7], [3, 8], [5, 1], [6, 2], [7, 3], [8, 4], [9, 5]];
 
-pub struct Sample {
+pub struct Rows {
     pub points: Points,
     pub labels: Labels,
     pub columns: Vec<String>,
@@ -21,10 +21,10 @@ pub struct Sample {
     repeats: Repeats,
 }
 
-pub fn sample(run: &Run) -> Result<Sample> {
+pub fn sample(run: &Run) -> Result<Rows> {
     match run.table() {
         Some(table) => from_table(run, table),
-        None => Ok(Sample {
+        None => Ok(Rows {
             points: Points::from_rows(&[NEG, POS].concat())?,
             labels: Labels::new([["neg"; 7], ["pos"; 7]].concat()),
             columns: vec!["x".into(), "y".into()],
@@ -35,7 +35,7 @@ pub fn sample(run: &Run) -> Result<Sample> {
     }
 }
 
-fn from_table(run: &Run, table: &Table) -> Result<Sample> {
+fn from_table(run: &Run, table: &Table) -> Result<Rows> {
     let choices = Choices { target: run.get(&TARGET), ..Choices::default() };
     let data = Dataset::new(table.clone(), &choices)?;
     let Some(Targets::Classes(labels)) = data.target().map(|target| &target.values) else {
@@ -48,16 +48,17 @@ fn from_table(run: &Run, table: &Table) -> Result<Sample> {
 
     let mut notes = data.notes().to_vec();
     let scale = SCALE.name_of(scaling);
-    notes.push(format!("Scaling: {scale}. A textbook exercise usually means --scale none."));
+    let hint = run.given(&SCALE).map_or(" A textbook exercise usually means --scale none.", |_| "");
+    notes.push(format!("Scaling: {scale}.{hint}"));
     let mut columns = recipe.coordinate_names();
     if scaling != prelude::Scaling::None {
         columns.iter_mut().for_each(|name| name.push_str(", scaled"));
     }
     let lines = Some(data.rows().iter().map(|&row| table.line(row)).collect());
-    Ok(Sample { points, labels: labels.clone(), columns, notes, lines, repeats })
+    Ok(Rows { points, labels: labels.clone(), columns, notes, lines, repeats })
 }
 
-impl Sample {
+impl Rows {
     /// How a reader would find this row.
     pub fn name(&self, row: usize) -> String {
         match &self.lines {
