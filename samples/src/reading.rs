@@ -13,12 +13,8 @@ const SEPARATOR: Setting<Choice<char>> = Setting::choice(
     &[(",", ','), (";", ';'), ("|", '|'), ("tab", '\t'), ("space", ' ')],
     "What stands between cells",
 );
-const DECIMAL: Setting<Choice<Decimal>> = Setting::choice(
-    "decimal",
-    "",
-    &[("point", Decimal::Point), ("comma", Decimal::Comma)],
-    "The decimal mark",
-);
+const DECIMAL: Setting<Choice<Decimal>> =
+    Setting::choice("decimal", "", Decimal::NAMES, "The decimal mark");
 const HEADER: Setting<Choice<bool>> = Setting::choice(
     "header",
     "",

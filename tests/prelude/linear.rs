@@ -74,3 +74,16 @@ fn polynomial_terms_are_listed_once_and_limited() {
     assert_refused(Polynomial { degree: 9 }.fit(&gaussian(5, 30, 1)), &["211915131", "20000"]);
     assert_refused(Polynomial { degree: usize::MAX }.fit(&gaussian(5, 1, 1)), &["degree", "50"]);
 }
+
+#[test]
+fn columns_of_zeros_do_not_change_what_ridge_chooses_or_finds() {
+    // With the zeros the table is wide enough to be validated on turned rows.
+    let mut random = prelude::Random::new(1);
+    let rows: Vec<Vec<f64>> = (0..30).map(|_| (0..20).map(|_| random.normal()).collect()).collect();
+    let values: Vec<f64> = rows.iter().map(|row| row[0] - row[1] + random.normal()).collect();
+    let padded: Vec<Vec<f64>> = rows.iter().map(|row| [row, &[0.0; 180][..]].concat()).collect();
+    let [narrow, wide] = [rows, padded]
+        .map(|rows| Ridge::default().fit(&Points::from_rows(&rows).unwrap(), &values).unwrap());
+    assert!((narrow.lambda / wide.lambda - 1.0).abs() < 1e-9, "{} {}", narrow.lambda, wide.lambda);
+    assert!(narrow.weights.iter().zip(&wide.weights).all(|(a, b)| (a - b).abs() < 1e-9));
+}

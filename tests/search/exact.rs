@@ -103,6 +103,67 @@ fn wide_rows_that_the_scan_projects() {
 }
 
 #[test]
+fn a_few_queries_on_wide_singles_of_every_size() {
+    for (turn, kind) in [Kind::Plain, Kind::Tenths, Kind::Lattice, Kind::Islands].iter().enumerate()
+    {
+        for scale in [1.0, 1e-22, 1e-42, 1e19, 1e34] {
+            let singles = |rows: usize, seed: u64| {
+                let points = kind.points(rows, 32 + 13 * turn, seed);
+                let values = points.iter().flat_map(|row| row.to_vec()).map(|v| (v * scale) as f32);
+                Points::new(values.collect::<Vec<_>>(), points.width()).unwrap()
+            };
+            let (points, queries) = (singles(300, 1), singles(5, 2));
+            for metric in METRICS {
+                let ask = Ask { queries: Some(&queries), k: 3, keep: Keep::Ties };
+                check(&format!("{kind:?} × {scale:e}"), &points, metric, ask, 5);
+            }
+        }
+    }
+}
+
+#[test]
+fn one_neighbour_among_few_rows() {
+    for (turn, kind) in Kind::ALL.into_iter().enumerate() {
+        for (step, asked) in [kind, Kind::ALL[(turn + 7) % 18], Kind::AllScales].iter().enumerate()
+        {
+            let (rows, width) = [(16, 1), (50, 3), (700, 12), (101, 48)][(turn + step) % 4];
+            let queries = asked.points(150, width, 1);
+            let ask = Ask { queries: Some(&queries), k: 1, keep: [Keep::K, Keep::Ties][turn % 2] };
+            let points = kind.points(rows, width, 2);
+            check(&format!("{asked:?} in {kind:?}"), &points, Metric::Euclidean, ask, 150);
+        }
+    }
+}
+
+/// A far query's distances are nearly all its way to the rows, and that must be counted exactly.
+#[test]
+fn far_queries_among_islands() {
+    for metric in METRICS {
+        let points = Kind::Islands.points(4200, 3, 1);
+        let near = Kind::Plain.points(64, 3, 2);
+        let far = near.iter().zip(0..).flat_map(|(row, at)| {
+            row.iter().map(|value| value * 2_f64.powi(at % 16)).collect::<Vec<_>>()
+        });
+        let queries = Points::new(far.collect::<Vec<_>>(), 3).unwrap();
+        let ask = Ask { queries: Some(&queries), k: 5, keep: Keep::K };
+        check("far queries", &points, metric, ask, 64);
+    }
+}
+
+/// Neighbours that are far closer than the projection's rounding, in rows that it does project.
+#[test]
+fn near_twins_in_wide_rows() {
+    let (flat, nudges) = (Kind::Flat.points(3000, 73, 1), Kind::Plain.points(18_000, 73, 2));
+    let twin = |row: usize| -> Vec<f64> {
+        flat.row(row % 3000).iter().zip(&*nudges.row(row)).map(|(a, b)| a + 1e-5 * b).collect()
+    };
+    let points = Points::from_rows(&(0..17_968).map(twin).collect::<Vec<_>>()).unwrap();
+    let queries = Points::from_rows(&(17_968..18_000).map(twin).collect::<Vec<_>>()).unwrap();
+    let ask = Ask { queries: Some(&queries), k: 2, keep: Keep::K };
+    check("twins", &points, Metric::Euclidean, ask, 32);
+}
+
+#[test]
 fn massive_ties_come_whole_in_bounded_batches() {
     let points = Kind::Heaps.points(2400, 2, 1);
     let ask = Ask { queries: None, k: 3, keep: Keep::Ties };

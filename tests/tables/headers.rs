@@ -106,3 +106,36 @@ fn columns_are_found_by_name_or_number() {
     refused(table.find("9"), &["no column", "\"island\""]);
     refused(read("1,2\n3,4\n").find("0"), &["no header", "from 1"]);
 }
+
+#[test]
+fn points_are_read_as_textbooks_print_them() {
+    let spellings = [
+        "(1, 5) -|(2, 6.5) +",
+        "(1,5),-|(2,6.5),+",
+        "((1, 5), -)|((2, 6.5), +)",
+        "Exercise 3|(1, 5)\t-|(2, 6.5)\t+",
+        "x y class|1,5 -|2,6.5 +",
+        "x,y,class|1,5 -|2,6.5 +",
+        "1, 5 -|2, 6.5 +",
+    ];
+    for text in spellings {
+        let table = read(text.replace('|', "\n"));
+        assert_eq!(
+            [table.cells(0), table.cells(1)],
+            [["1", "5", "-"], ["2", "6.5", "+"]],
+            "{text}"
+        );
+    }
+    assert_eq!(read("A (1, 5) neg\nB (2, 6) pos\nC (3, 7) pos\n").cells(2), ["C", "3", "7", "pos"]);
+    refused(open("1,5 -\n2,6 +\n", &Options::default()), &["\"1,5 -\"", "--separator space"]);
+}
+
+#[test]
+fn tables_that_only_resemble_points_stay_as_they_are() {
+    let first_row = |text: &str| read(text.replace('|', "\n")).cells(0);
+    assert_eq!(first_row("x class|1,5 a|2,6 b"), ["1,5", "a"]);
+    assert_eq!(first_row("id,size|1,2 rooms|2,3 rooms"), ["1", "2 rooms"]);
+    assert_eq!(first_row("id,place|1,\"(1,5)\"|2,\"(2,6)\""), ["1", "(1,5)"]);
+    assert_eq!(column(&read("gain;kind\n(1,5);a\n(2,6);b\n"), 0), [Some(-1.5), Some(-2.6)]);
+    assert_eq!(column(&read("(1,5)\ta\n(2,6)\tb\n"), 0), [Some(-1.5), Some(-2.6)]);
+}

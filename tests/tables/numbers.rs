@@ -153,3 +153,20 @@ fn rows_are_surely_distinct_only_if_columns_without_gaps_show_it() {
     // The gap in c takes the median, 2, and then matches the last row.
     assert!([&[0][..], &[1], &[2], &[1, 2]].iter().all(|columns| !table.surely_distinct(columns)));
 }
+
+#[test]
+fn numbers_of_every_length_are_rounded_as_the_standard_library_rounds_them() {
+    use rand::{RngExt, SeedableRng};
+    let mut random = rand_pcg::Pcg64::seed_from_u64(1);
+    let mut digits = |count: usize| -> String {
+        (0..count).map(|_| char::from(random.random_range(b'0'..=b'9'))).collect()
+    };
+    let cell = |at: usize| {
+        format!("{}{}.{}", ["", "-"][at % 2], digits(1 + at / 2 % 11), digits(at / 22 % 17))
+    };
+    let cells: Vec<String> = (0..20_000).map(cell).collect();
+    let expected: Vec<_> = cells.iter().map(|cell| cell.parse::<f64>().ok()).collect();
+    let text = format!("x;y\n{};0\n", cells.join(";0\n"));
+    assert_eq!(column(&read(text.clone()), 0), expected);
+    assert_eq!(column(&read(text.replace('.', ",")), 0), expected);
+}

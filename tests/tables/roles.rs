@@ -183,3 +183,11 @@ fn a_last_column_called_y_is_not_taken_over_one_called_class() {
     let error = data(text, &Choices::default()).expect_err("it asks").to_string();
     assert!(error.contains("--target") && error.contains("\"Class\" (2 classes)"), "{error}");
 }
+
+#[test]
+fn gaps_are_counted_in_the_rows_that_are_learnt_from() {
+    let text = "a,b,class\n1.5,2.5,x\n?,?,\n?,?,y\n3.5,?,x\n4.5,1.5,y\n2.5,3.5,y\n";
+    let data = data(text, &Choices::default()).unwrap();
+    noted(data.notes(), "median: 1 in \"a\" and 2 in \"b\".");
+    noted(data.notes(), "a gap in every feature, yet count: 4.");
+}

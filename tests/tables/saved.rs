@@ -153,7 +153,7 @@ fn a_stray_quote_swallows_no_rows() {
 fn other_files_are_called_what_they_are() {
     let cases: [(&[u8], &str); 9] = [
         (b"", "empty"),
-        (b"(1, 5) neg\n(2, 6) pos\n", "brackets"),
+        (b"(1,500) rent\n(2,600) tax\n", "a point or a loss"),
         (b"+1 1:0.5 3:1\n-1 2:0.2 4:1\n", "LIBSVM"),
         (b"a,b\n", "no rows"),
         (b"[{\"a\": 1}]", "JSON"),
@@ -172,4 +172,19 @@ fn other_files_are_called_what_they_are() {
 fn messages_hold_no_control_characters() {
     let text = lines("x,y", 30, |row| format!("{row}.5,A")) + "\u{1b}[2Jred,B\n";
     refused(data(text, &Choices::default()), &["\\u{1b}[2Jred"]);
+}
+
+/// A long file is cut up for the cores, and most cuts here fall inside a quoted cell.
+#[test]
+fn line_breaks_in_cells_survive_wherever_a_long_file_is_cut() {
+    let remark = |row: usize| "a\n1,2\n".repeat(row % 40) + "z";
+    let text = lines("x,remark", 40_000, |row| format!("{row},\"{}\"", remark(row)));
+    let table = read(text.clone());
+    assert_eq!(table.rows(), 40_000);
+    let mut line = 2;
+    for row in 0..table.rows() {
+        assert_eq!((table.line(row), table.cell(row, 1)), (line, remark(row)));
+        line += 1 + 2 * (row % 40);
+    }
+    refused(open(text + "1,\"open\n", &Options::default()), &[&format!("line {line}")]);
 }

@@ -5,7 +5,6 @@ use crate::error::Result;
 use crate::figures::targets_figure;
 use crate::model::{Learned, Model, Weighted};
 use crate::score::Score;
-use crate::words::task_name;
 use report::Report;
 use report::number::count;
 use serde::{Deserialize, Serialize};
@@ -126,7 +125,7 @@ impl Fitted {
             ))
             .field("model", about.kind)
             .field("target", &about.target)
-            .field("task", task_name(task))
+            .field("task", task)
             .field("rows", about.rows)
             .field("features", self.recipe.names());
         if let Some(model) = self.model.neighbours().filter(|_| about.kind == Kind::Knn) {

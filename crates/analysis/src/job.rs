@@ -2,7 +2,7 @@
 
 use crate::error::{Result, refuse};
 use crate::training::Training;
-use crate::words::{name, task_name};
+use crate::words::name;
 use crate::{Kind, Settings};
 use prelude::{Metric, Points, Scaling, Targets};
 use report::Report;
@@ -62,7 +62,7 @@ impl<'a> Job<'a> {
                 "{kind} predicts {does}, but \"{}\" was read as {held}, for which the models are \
                  {able}. If it does hold {does}, add --task {}.",
                 target.name,
-                task_name(other)
+                name(&other)
             );
         }
         Ok(target)
@@ -79,10 +79,8 @@ impl<'a> Job<'a> {
 
     /// The same for every row, with a target or without.
     pub(crate) fn prepare_all(&self) -> Result<Prepared> {
-        match self.table().rows() {
-            rows if rows == self.data.rows().len() => self.prepare(self.data.rows()),
-            rows => self.prepare(&Vec::from_iter(0..rows)),
-        }
+        let recipe = Recipe::fit_all(self.data, self.scaling(), self.settings.metric())?;
+        Ok(Prepared { points: recipe.apply(self.table())?, recipe })
     }
 
     pub(crate) fn prepare_as(
@@ -105,12 +103,12 @@ impl<'a> Job<'a> {
         report.notes(self.assumed());
         let set_aside: Vec<_> = self.data.set_aside().iter().map(|column| &column.name).collect();
         report
-            .field("rows", self.data.rows().len())
+            .field("rows", self.data.size())
             .field("features", self.data.feature_names())
             .field("set_aside", set_aside)
             .field("scale", self.scaling());
         if let Some(target) = self.data.target() {
-            report.field("target", &target.name).field("task", task_name(target.task));
+            report.field("target", &target.name).field("task", target.task);
         }
         report
     }

@@ -3,7 +3,7 @@
 use report::Report;
 use report::number::{cut, num, percent};
 use serde::Serialize;
-use tables::{Recipe, Table, Task, Value};
+use tables::{Recipe, Table, Value};
 
 /// A table in a report shows at most this many of the user's columns.
 pub const MOST_COLUMNS: usize = 10;
@@ -16,13 +16,6 @@ pub fn name(choice: &impl Serialize) -> String {
         Ok(serde_json::Value::String(name)) => name,
         Ok(serde_json::Value::Object(parts)) => parts.keys().cloned().collect(),
         _ => String::new(),
-    }
-}
-
-pub fn task_name(task: Task) -> &'static str {
-    match task {
-        Task::Classify => "classify",
-        Task::Regress => "regress",
     }
 }
 

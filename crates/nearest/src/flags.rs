@@ -28,7 +28,7 @@ pub struct Data {
     #[arg(long, ignore_case = true, value_parser = choice(TASKS))]
     pub task: Option<Task>,
     /// How to scale columns [default: standard; none for arrays and under cosine]
-    #[arg(long, ignore_case = true, value_parser = choice(SCALINGS))]
+    #[arg(long, ignore_case = true, value_parser = choice(Scaling::NAMES))]
     pub scale: Option<Scaling>,
     #[command(flatten)]
     reading: Reading,
@@ -41,7 +41,7 @@ pub struct Reading {
     #[arg(long, value_name = "C", value_parser = separator)]
     separator: Option<char>,
     /// The decimal mark [default: from the file]
-    #[arg(long, value_name = "MARK", ignore_case = true, value_parser = choice(DECIMALS))]
+    #[arg(long, value_name = "MARK", ignore_case = true, value_parser = choice(Decimal::NAMES))]
     decimal: Option<Decimal>,
     /// Whether the first row holds column names [default: from the file]
     #[arg(long, ignore_case = true, value_parser = choice(&[("yes", true), ("no", false)]))]
@@ -56,7 +56,7 @@ pub struct Reading {
 #[command(next_help_heading = "Neighbours")]
 pub struct Distance {
     /// How distance is measured [default: euclidean]
-    #[arg(long, ignore_case = true, value_parser = choice(METRICS))]
+    #[arg(long, ignore_case = true, value_parser = choice(Metric::NAMES))]
     metric: Option<Metric>,
     /// How to search; only lsh and approximate can change the answer [default: auto]
     #[arg(long, ignore_case = true, value_parser = choice(METHODS))]
@@ -74,10 +74,10 @@ pub struct Voting {
     #[arg(long, value_name = "N", value_parser = count)]
     max_k: Option<usize>,
     /// Whether a neighbour counts 1, or 1 over its distance [default: uniform]
-    #[arg(long, ignore_case = true, value_parser = choice(WEIGHTS))]
+    #[arg(long, ignore_case = true, value_parser = choice(Weights::NAMES))]
     weights: Option<Weights>,
     /// Whether rows tied at the k-th distance share the places left, or all vote [default: share]
-    #[arg(long, ignore_case = true, value_parser = choice(TIES))]
+    #[arg(long, ignore_case = true, value_parser = choice(Ties::NAMES))]
     ties: Option<Ties>,
     /// How copies of a row are held out [default: together, unless under half the rows are distinct]
     #[arg(long, ignore_case = true, value_parser = choice(REPEATS))]
@@ -136,23 +136,12 @@ enum Wanted {
 type Names<T> = &'static [(&'static str, T)];
 
 const TASKS: Names<Task> = &[("classify", Task::Classify), ("regress", Task::Regress)];
-const DECIMALS: Names<Decimal> = &[("point", Decimal::Point), ("comma", Decimal::Comma)];
-const WEIGHTS: Names<Weights> = &[("uniform", Weights::Uniform), ("distance", Weights::Distance)];
-const TIES: Names<Ties> = &[("share", Ties::Share), ("all", Ties::All)];
 const REPEATS: Names<Repeats> = &[("together", Repeats::Together), ("apart", Repeats::Apart)];
-const SCALINGS: Names<Scaling> =
-    &[("standard", Scaling::Standard), ("range", Scaling::Range), ("none", Scaling::None)];
 const OPTIMISERS: Names<Optimiser> = &[
     ("sgd", Optimiser::Sgd),
     ("momentum", Optimiser::Momentum),
     ("adam", Optimiser::Adam),
     ("plain", Optimiser::Sgd),
-];
-const METRICS: Names<Metric> = &[
-    ("euclidean", Metric::Euclidean),
-    ("manhattan", Metric::Manhattan),
-    ("chebyshev", Metric::Chebyshev),
-    ("cosine", Metric::Cosine),
 ];
 const METHODS: Names<Method> = &[
     ("auto", Method::Auto),

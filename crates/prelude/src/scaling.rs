@@ -55,6 +55,10 @@ impl ColumnScale {
 }
 
 impl Scaling {
+    /// Each choice, by the word that names it in a flag.
+    pub const NAMES: &[(&str, Self)] =
+        &[("standard", Self::Standard), ("range", Self::Range), ("none", Self::None)];
+
     /// Learns the scale of each column. Fit on the training rows only.
     pub fn fit(self, points: &Points) -> Scaler {
         Scaler { columns: with_values!(points.values(), all => self.scales(all, points.width())) }

@@ -1,5 +1,8 @@
 //! Numbers as a reader wants them: only the digits that mean something, and never `NaN` or `-0`.
 
+use phrases::grouped;
+pub use phrases::{count, cut, few, list, whole};
+
 /// Below this a squared loss is rounding error, whose digits differ between processors.
 pub const ROUNDING_FLOOR: f64 = 1e-28;
 
@@ -57,52 +60,12 @@ pub fn loss(x: f64) -> String {
     if x.abs() < ROUNDING_FLOOR { format!("< {ROUNDING_FLOOR:e}") } else { sig(x, 3) }
 }
 
-/// A whole number with its thousands marked: `10,000`.
-pub fn whole(n: usize) -> String {
-    grouped(&n.to_string())
-}
-
-/// A number of things: `1 row`, `2 classes`, `1,200 queries`. The noun's plural must be regular.
-pub fn count(n: usize, noun: &str) -> String {
-    let before_y = noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u']));
-    let hisses = ["s", "x", "sh", "tch"].iter().any(|end| noun.ends_with(end));
-    match before_y {
-        _ if n == 1 => format!("1 {noun}"),
-        Some(stem) => format!("{} {stem}ies", whole(n)),
-        None => format!("{} {noun}{}", whole(n), if hisses { "es" } else { "s" }),
-    }
-}
-
 /// Coordinates: `(0.5, 10)`. Thousands are not marked, since here a comma parts two numbers.
 pub fn point(coordinates: &[f64]) -> String {
     format!(
         "({})",
         coordinates.iter().map(|&x| num(x).replace(',', "")).collect::<Vec<_>>().join(", ")
     )
-}
-
-/// Items in a sentence: `a, b and c`, or `none`.
-pub fn list(items: impl IntoIterator<Item: ToString>) -> String {
-    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
-    match items.as_slice() {
-        [] => "none".into(),
-        [only] => only.clone(),
-        [most @ .., last] => format!("{} and {last}", most.join(", ")),
-    }
-}
-
-/// The first few items in a sentence, then how many more there are: `a, b and 7 more`.
-pub fn few(items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
-    let more = items.len().checked_sub(most).filter(|&more| more > 0);
-    list(items.take(most).chain(more.map(|more| format!("{} more", whole(more)))))
-}
-
-/// Text of at most `most` characters, of which the last three are dots if it was longer.
-pub fn cut(text: &str, most: usize) -> String {
-    match text.chars().nth(most) {
-        Some(_) => text.chars().take(most.saturating_sub(3)).chain("...".chars()).collect(),
-        None => text.into(),
-    }
 }
 
 /// The same number without the zeros that end its fraction.
@@ -112,9 +75,4 @@ pub(crate) fn trimmed(number: &str) -> String {
     }
     let (digits, exponent) = number.split_at(number.find('e').unwrap_or(number.len()));
     format!("{}{exponent}", digits.trim_end_matches('0').trim_end_matches('.'))
-}
-
-fn grouped(digits: &str) -> String {
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    groups.join(",")
 }

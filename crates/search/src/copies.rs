@@ -1,7 +1,7 @@
 //! Finding equal rows, so that a heap of them can be searched as one point.
 
 use crate::best::Best;
-use crate::kernels::{prefer_large_pages, prefetch};
+use crate::kernels::prefetch;
 use crate::threads::Threads;
 use crate::{Level, Points, with_values};
 
@@ -21,7 +21,7 @@ impl Copies {
     pub(crate) fn find_with(points: &Points, threads: Threads) -> Self {
         // Each row's entry holds its hash until its group is known.
         let (rows, width) = (points.rows(), points.width());
-        let mut group_of = prefer_large_pages(vec![0; rows]);
+        let mut group_of = vec![0; rows];
         let piece = threads.piece(rows);
         threads.map(group_of.chunks_mut(piece).enumerate(), |(at, hashes)| {
             hash_rows(points, at * piece, hashes);

@@ -23,6 +23,7 @@ mod cut;
 mod direct;
 mod error;
 mod index;
+mod joins;
 mod kernels;
 mod metric;
 mod neighbours;

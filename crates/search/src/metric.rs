@@ -28,6 +28,14 @@ pub(crate) const ROUNDING: f64 = 1e-6;
 pub(crate) const PARALLEL: f64 = 1e-28;
 
 impl Metric {
+    /// Each choice, by the word that names it in a flag.
+    pub const NAMES: &[(&str, Self)] = &[
+        ("euclidean", Self::Euclidean),
+        ("manhattan", Self::Manhattan),
+        ("chebyshev", Self::Chebyshev),
+        ("cosine", Self::Cosine),
+    ];
+
     /// The distance between two rows. A row of zeros has no direction, so its cosine distance is
     /// NaN. Panics if the widths differ.
     pub fn distance(self, a: &[f64], b: &[f64]) -> f64 {

@@ -1,5 +1,6 @@
 //! The one error type, and the phrases that messages and notes are built from.
 
+use phrases::{cut, few, printable};
 use std::fmt::Display;
 
 /// What is wrong with a table, where, and what to do about it, in words for the table's owner.
@@ -13,7 +14,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 impl Error {
     /// A problem at a place, such as a file or `trees.csv, line 3`.
     pub(crate) fn at(place: impl Display, problem: impl Display) -> Self {
-        Self(printable(&format!("{place}: {problem}")))
+        Self(printable(&format!("{place}: {problem}")).into())
     }
 
     pub(crate) fn on_line(file: &str, line: usize, problem: impl Display) -> Self {
@@ -21,40 +22,15 @@ impl Error {
     }
 }
 
-/// Control characters are spelt out, so that a file cannot drive the terminal that reports on it.
-fn printable(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for c in text.chars() {
-        if c.is_control() { safe.extend(c.escape_default()) } else { safe.push(c) }
-    }
-    safe
-}
-
 /// A user's text in quotes, cut short if it is long.
 pub(crate) fn quoted(text: &str) -> String {
-    match text.char_indices().nth(60) {
-        Some((end, _)) => format!("\"{}...\"", printable(&text[..end])),
-        None => format!("\"{}\"", printable(text)),
-    }
+    format!("\"{}\"", printable(&cut(text, 63)))
 }
 
-/// `a, b and c`, with a count in place of the end of a long list.
+/// `a, b and c`, with a count in place of the end of a long list. An empty list is empty text.
 pub(crate) fn listed<T: Display>(items: impl IntoIterator<Item = T>) -> String {
-    let mut items = items.into_iter();
-    let mut shown: Vec<String> = items.by_ref().take(20).map(|item| item.to_string()).collect();
-    match items.count() {
-        0 => {}
-        more => shown.push(format!("{more} more")),
-    }
-    match shown.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
-        _ => shown.concat(),
-    }
-}
-
-/// `1 row` or `3 rows`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    let mut items = items.into_iter().peekable();
+    if items.peek().is_some() { few(items, 20) } else { String::new() }
 }
 
 /// `line 3` or `lines 3, 4 and 9`.

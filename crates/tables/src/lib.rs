@@ -26,6 +26,7 @@
 mod array;
 mod categories;
 mod chunks;
+mod digits;
 mod error;
 mod formats;
 mod number;

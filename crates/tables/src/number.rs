@@ -1,6 +1,7 @@
 //! Numbers as people write them: `-1.5e3`, `1.234,5`, `$1,200`, `(40)`, `12 %`, `39.1 mm`.
 
 use crate::Decimal;
+use crate::digits::plain;
 use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
 
@@ -15,9 +16,6 @@ const UNITS: [&str; 58] = [
     "m/s", "mph", "Hz", "kHz", "kW", "kWh", "hp", "kcal", "ppm", "mmHg", "mg/dL", "kr", "zł",
 ];
 
-/// The fast path swaps a decimal comma for a point in a buffer of this many bytes.
-const LONGEST_SWAPPED: usize = 32;
-
 /// A number, and the unit or currency written beside it.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Number {
@@ -28,7 +26,7 @@ pub(crate) struct Number {
 /// Reads a whole cell as a number. Infinity is one, so that the caller can refuse it by name.
 pub(crate) fn parse(cell: &str, decimal: Decimal) -> Option<Number> {
     let bare = |value| Some(Number { value, unit: None });
-    if let Some(value) = digits(cell, decimal) {
+    if let Some(value) = plain(cell, decimal) {
         return bare(value);
     }
     let cell: Cow<str> = if cell.is_ascii() { cell.into() } else { plainly(cell).into() };
@@ -57,48 +55,13 @@ pub(crate) fn parse(cell: &str, decimal: Decimal) -> Option<Number> {
     if negated.is_some() && core.starts_with(['-', '+']) {
         return None;
     }
-    let value = digits(core, decimal).or_else(|| digits(&ungrouped(core, decimal)?, decimal))?;
+    let value = plain(core, decimal).or_else(|| plain(&ungrouped(core, decimal)?, decimal))?;
     Some(Number { value: if negated.is_some() { -value } else { value }, unit })
 }
 
 /// Whether a cell is a number under either decimal mark.
 pub(crate) fn is_number(cell: &str) -> bool {
     parse(cell, Decimal::Point).or_else(|| parse(cell, Decimal::Comma)).is_some()
-}
-
-/// Reads the plain number that `bytes` start with, and counts its bytes. This is the fast path.
-#[inline]
-pub(crate) fn leading(bytes: &[u8], decimal: Decimal) -> Option<(f64, usize)> {
-    let (value, length) = match decimal {
-        Decimal::Point => {
-            // The sign is taken without a branch, since in a centred column it is a coin toss.
-            let [first, second] = *bytes.first_chunk().unwrap_or(b"00");
-            let minus = usize::from((first == b'-') & second.is_ascii_digit());
-            let (size, length) = fast_float2::parse_partial::<f64, _>(&bytes[minus..]).ok()?;
-            (f64::from_bits(size.to_bits() | (minus as u64) << 63), length + minus)
-        }
-        Decimal::Comma => {
-            let mut swapped = [0; LONGEST_SWAPPED];
-            for (to, &from) in swapped.iter_mut().zip(bytes) {
-                match from {
-                    b',' => *to = b'.',
-                    b'0'..=b'9' | b'-' | b'+' | b'e' | b'E' => *to = from,
-                    _ => break,
-                }
-            }
-            fast_float2::parse_partial::<f64, _>(&swapped).ok()?
-        }
-    };
-    // The parser also knows the words `nan` and `inf`, which are not plain numbers.
-    (!bytes[length - 1].is_ascii_alphabetic()).then_some((value, length))
-}
-
-fn digits(text: &str, decimal: Decimal) -> Option<f64> {
-    if decimal == Decimal::Comma && text.len() > LONGEST_SWAPPED && !text.contains('.') {
-        return digits(&text.replace(',', "."), Decimal::Point);
-    }
-    let (value, length) = leading(text.as_bytes(), decimal)?;
-    (length == text.len()).then_some(value)
 }
 
 /// Text with plain digits, spaces and minus signs. Raised digits stay raised: `2²` is not 22.

@@ -12,6 +12,9 @@ pub enum Decimal {
 }
 
 impl Decimal {
+    /// Each choice, by the word that names it in a flag.
+    pub const NAMES: &[(&str, Self)] = &[("point", Self::Point), ("comma", Self::Comma)];
+
     pub(crate) fn other(self) -> Self {
         match self {
             Self::Point => Self::Comma,

@@ -3,6 +3,7 @@
 use crate::Table;
 use crate::text::Declared;
 use crate::words::is_date;
+use search::{Copies, Points};
 use std::cmp::Reverse;
 
 /// The sort of values in a column.
@@ -86,8 +87,7 @@ impl Table {
                 (if value < low { value } else { low }, if value > high { value } else { high })
             };
             let range = numbers().next().map(|first| values.iter().fold((first, first), widen));
-            let most = values.len().min(Summary::MOST_NUMBERS);
-            let distinct = count_distinct(numbers().map(bits), most);
+            let distinct = count_distinct(numbers(), Summary::MOST_NUMBERS);
             return Summary { kind, gaps, distinct, range, commonest: Vec::new() };
         }
         let categories = self.categories(column);
@@ -106,47 +106,27 @@ impl Table {
     /// A quick proof that no two rows are alike in all of these columns, if a few of them give one.
     /// False means only that some may be.
     pub fn surely_distinct(&self, columns: &[usize]) -> bool {
-        if self.is_array() {
-            return false;
-        }
-        let numeric = columns.iter().copied().filter(|&column| self.is_numeric(column));
         // A column with gaps is left out, since the median that fills one may match another row.
-        let mut prints = vec![0_u64; self.rows()];
-        for column in numeric.filter(|&column| self.gaps(column) == 0).take(4) {
-            for (print, &value) in prints.iter_mut().zip(&*self.values(column)) {
-                *print = spread(*print).rotate_left(32) ^ bits(value);
-            }
+        let is_whole = |&&column: &&usize| self.is_numeric(column) && self.gaps(column) == 0;
+        let columns = columns.iter().filter(|_| !self.is_array()).filter(is_whole).take(3);
+        let columns: Vec<_> = columns.map(|&column| self.values(column)).collect();
+        // Rounding to f32 halves the work, and never parts rows that are equal.
+        let mut values = vec![0.0_f32; self.rows() * columns.len()];
+        for (at, column) in columns.iter().enumerate() {
+            let slots = values[at..].iter_mut().step_by(columns.len());
+            slots.zip(column.iter()).for_each(|(slot, &value)| *slot = value as f32);
         }
-        count_distinct(prints.into_iter(), self.rows()) == Some(self.rows())
+        let points = Points::new(values, columns.len());
+        points.is_ok_and(|points| Copies::find(&points).first_rows().len() == self.rows())
     }
 }
 
-/// Adding zero turns -0 into 0.
-fn bits(value: f64) -> u64 {
-    (value + 0.0).to_bits()
-}
-
-/// Makes the high bits of the result depend on every bit of the key.
-fn spread(key: u64) -> u64 {
-    (key ^ key >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-}
-
-/// How many different keys there are, unless it is over `most`. It is quicker than sorting them.
-fn count_distinct(keys: impl Iterator<Item = u64>, most: usize) -> Option<usize> {
-    const FREE: u64 = u64::MAX;
-    let (mut slots, mut count, mut met_free) = (vec![FREE; 2 * most + 1], 0, false);
-    for key in keys {
-        let mut at = ((u128::from(spread(key)) * slots.len() as u128) >> 64) as usize;
-        while slots[at] != FREE && slots[at] != key {
-            at = if at == 0 { slots.len() - 1 } else { at - 1 };
-        }
-        count += usize::from(slots[at] != key);
-        (slots[at], met_free) = (key, met_free || key == FREE);
-        if count + usize::from(met_free) > most {
-            return None;
-        }
-    }
-    Some(count + usize::from(met_free))
+/// How many different values there are, unless it is over `most`.
+fn count_distinct(mut values: impl Iterator<Item = f64>, most: usize) -> Option<usize> {
+    let mut seen = foldhash::HashSet::default();
+    // Adding zero turns -0 into 0.
+    let is_few = values.all(|value| !seen.insert((value + 0.0).to_bits()) || seen.len() <= most);
+    is_few.then_some(seen.len())
 }
 
 /// The different numbers among some values, in order.

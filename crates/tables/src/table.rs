@@ -2,11 +2,12 @@
 
 use crate::array::Array;
 use crate::categories::{Categories, Lookup, Spellings};
-use crate::error::{counted, listed, quoted};
+use crate::error::{listed, quoted};
 use crate::source::Source;
 use crate::text::{Declared, Grid};
 use crate::words::{folded, name_words, spelling, trimmed};
 use crate::{Error, Limits, Options, Result, formats};
+use phrases::count;
 use prelude::Points;
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
@@ -248,7 +249,7 @@ impl Table {
         let advice = match closest.filter(|name| likeness(name) >= 0.6) {
             _ if self.header().is_none() => format!(
                 "The file has no header, so its {} go by number, from 1.",
-                counted(self.width(), "column")
+                count(self.width(), "column")
             ),
             Some(name) => format!("Did you mean {}?", quoted(name)),
             None => format!("Its columns are {}.", listed(self.names().iter().map(|n| quoted(n)))),
@@ -292,7 +293,7 @@ impl Table {
     /// A column as numbers, with NaN for gaps and words alike.
     pub(crate) fn values(&self, column: usize) -> Cow<'_, [f64]> {
         match self.body() {
-            Body::Grid(grid) => grid.values(column),
+            Body::Grid(grid) => grid.values(column).into(),
             Body::Array(array) => array.column(column).into(),
         }
     }

@@ -38,7 +38,7 @@ const MODEL: Setting<Choice<Model>> = Setting::choice(
 const WEIGHTS: Setting<Choice<Weights>> = Setting::choice(
     "weights",
     "uniform",
-    &[("uniform", Weights::Uniform), ("distance", Weights::Distance)],
+    Weights::NAMES,
     "Whether neighbours count alike, or the nearer ones count more",
 );
 const QUERY: Setting<Places> = Setting::placed("query", 1, ANYWHERE, "The point to ask about");

@@ -9,11 +9,8 @@ use report::{Figure, Grid, Layer, Mark, Point};
 pub const METRIC: Setting<Choice<Metric>> = Setting::choice(
     "metric",
     "euclidean",
-    &[
-        ("euclidean", Metric::Euclidean),
-        ("manhattan", Metric::Manhattan),
-        ("chebyshev", Metric::Chebyshev),
-    ],
+    // All but cosine, which means little in a plane.
+    Metric::NAMES.split_at(3).0,
     "How distance is measured",
 );
 
@@ -21,7 +18,7 @@ pub const METRIC: Setting<Choice<Metric>> = Setting::choice(
 pub const TIES: Setting<Choice<Ties>> = Setting::choice(
     "ties",
     "share",
-    &[("share", Ties::Share), ("all", Ties::All)],
+    Ties::NAMES,
     "Whether points tied for the last place share it, or all get a whole vote",
 );
 
@@ -29,7 +26,7 @@ pub const TIES: Setting<Choice<Ties>> = Setting::choice(
 pub const SCALE: Setting<Choice<Scaling>> = Setting::choice(
     "scale",
     "standard",
-    &[("standard", Scaling::Standard), ("range", Scaling::Range), ("none", Scaling::None)],
+    Scaling::NAMES,
     "How each column is scaled before distances are measured",
 );
 

@@ -5,8 +5,7 @@ use crate::figures::{show_counts, targets_figure};
 use crate::job::Job;
 use crate::score::Score;
 use crate::words::{MOST_ROWS, short};
-use prelude::{Labels, Metric, Scaling, Targets, search::Copies};
-use rayon::prelude::*;
+use prelude::{Labels, Metric, Scaling, Targets, search::Copies, search::Threads};
 use report::number::{count, few, num, whole};
 use report::{Report, Table, row};
 use serde_json::{Map, json};
@@ -77,12 +76,8 @@ impl Job<'_> {
         }
         // Text is read on first use, and that reading has threads of its own.
         shown.iter().for_each(|&column| _ = table.gaps(column));
-        let one_thread = if table.rows() < 10_000 { usize::MAX } else { 1 };
-        let summaries: Vec<Summary> = shown
-            .par_iter()
-            .with_min_len(one_thread.min(shown.len()))
-            .map(|&it| table.summary(it))
-            .collect();
+        let threads = Threads::for_work(10 * table.rows() * shown.len());
+        let summaries = threads.map(&shown, |&column| table.summary(column));
 
         let mut lines = Table::new(["", "column", "holds", "role", "gaps", "distinct", "values"]);
         let mut fields = Vec::new();

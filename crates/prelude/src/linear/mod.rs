@@ -14,7 +14,10 @@ pub use polynomial::{Polynomial, PolynomialTerms};
 pub use ridge::Ridge;
 
 use crate::error::{check_lambda, check_values, check_width};
-use crate::{Folds, Points, Regressor, Repeats, Result, Targets, mean_squared_error, sum::dot};
+use crate::{
+    Fold, Folds, Points, Regressor, Repeats, Result, Targets, mean_squared_error, sum::add_scaled,
+    sum::dot,
+};
 use problem::Problem;
 use search::Threads;
 use serde::{Deserialize, Serialize};
@@ -52,6 +55,11 @@ trait Penalty {
     /// A model for each lambda.
     fn solve(problem: &Problem, lambdas: &[f64]) -> Vec<LinearModel>;
 
+    /// Points that give the same errors in validation as these do, and may be quicker to fit.
+    fn stand_ins(_problem: &Problem, points: &Points) -> Result<Points> {
+        Ok(points.clone())
+    }
+
     fn path(points: &Points, values: &[f64], lambdas: &[f64]) -> Result<Vec<LinearModel>> {
         lambdas.iter().try_for_each(|&lambda| check_lambda(lambda))?;
         Ok(Self::solve(&Problem::new(points, values)?, lambdas))
@@ -70,21 +78,32 @@ trait Penalty {
         let count = repeats.groups(points, &targets)?.len().min(5);
 
         let mut errors = vec![0.0; lambdas.len()];
-        let values_of = |rows: &[usize]| rows.iter().map(|&row| values[row]).collect::<Vec<_>>();
         if count > 1 {
-            for fold in Folds::stratified(points, &targets, count, repeats, seed)?.iter() {
-                let models =
-                    Self::path(&points.select(&fold.train), &values_of(&fold.train), &lambdas)?;
-                let (queries, truths) = (points.select(&fold.test), values_of(&fold.test));
-                for (error, model) in errors.iter_mut().zip(models) {
-                    *error += mean_squared_error(&truths, &model.regress(&queries)?)
-                        * truths.len() as f64;
-                }
+            let folds = Folds::stratified(points, &targets, count, repeats, seed)?;
+            let points = &Self::stand_ins(&problem, points)?;
+            // Many rows fill the cores by themselves, and each fold would take a copy of them.
+            let (rows, width) = (points.rows(), points.width());
+            let threads = Threads::for_work(if rows < 4096 { rows * width * width } else { 0 });
+            for fold in
+                threads.map(folds.iter(), |fold| Self::errors(points, values, &lambdas, fold))
+            {
+                add_scaled(&mut errors, 1.0, &fold?);
             }
         }
         // Of equals, the first is the largest lambda, which gives the plainest model.
         let best = (0..errors.len()).min_by(|&a, &b| errors[a].total_cmp(&errors[b])).unwrap_or(0);
         Ok(Self::solve(&problem, &lambdas[..=best]).remove(best))
+    }
+
+    /// For each lambda, the summed squared error on the rows that a fold holds out.
+    fn errors(points: &Points, values: &[f64], lambdas: &[f64], fold: Fold) -> Result<Vec<f64>> {
+        let values_of = |rows: &[usize]| rows.iter().map(|&row| values[row]).collect::<Vec<_>>();
+        let models = Self::path(&points.select(&fold.train), &values_of(&fold.train), lambdas)?;
+        let (queries, truths) = (points.select(&fold.test), values_of(&fold.test));
+        let error = |model: &LinearModel| {
+            Ok(mean_squared_error(&truths, &model.regress(&queries)?) * truths.len() as f64)
+        };
+        models.iter().map(error).collect()
     }
 }
 

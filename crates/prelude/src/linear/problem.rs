@@ -12,7 +12,7 @@ const MOST_UNKNOWNS: usize = 5_000;
 
 /// For any weights, `|x * weights - y|^2` is the residual sum of squares, less a constant.
 pub(super) struct Problem {
-    /// Has at most one more row than it has columns.
+    /// Has at most one more row than it has columns. Fewer rows than that are only centred.
     pub x: DMatrix<f64>,
     pub y: DVector<f64>,
     /// The number of rows in the data.

@@ -32,6 +32,11 @@ pub enum Weights {
     Distance,
 }
 
+impl Weights {
+    /// Each choice, by the word that names it in a flag.
+    pub const NAMES: &[(&str, Self)] = &[("uniform", Self::Uniform), ("distance", Self::Distance)];
+}
+
 /// What to do when several rows are as far away as the k-th.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -41,6 +46,11 @@ pub enum Ties {
     Share,
     /// Each gets a whole vote, as in Weka and in R's `class`.
     All,
+}
+
+impl Ties {
+    /// Each choice, by the word that names it in a flag.
+    pub const NAMES: &[(&str, Self)] = &[("share", Self::Share), ("all", Self::All)];
 }
 
 /// Settings for k nearest neighbours.

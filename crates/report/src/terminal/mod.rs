@@ -2,8 +2,8 @@
 
 mod sketch;
 
+use phrases::printable;
 use std::borrow::Cow;
-
 use textwrap::core::display_width;
 
 use crate::{Block, Claim, Report, Table};
@@ -30,20 +30,6 @@ impl Report {
         parts.retain(|part| !part.is_empty());
         parts.join("\n")
     }
-}
-
-/// Text that is safe to show: line breaks, escape codes and marks that reorder the line are spelt out.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    let acts = |c: char| {
-        c.is_control()
-            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-    };
-    if !text.contains(acts) {
-        return text.into();
-    }
-    text.chars()
-        .map(|c| if acts(c) { c.escape_default().to_string() } else { c.to_string() })
-        .collect()
 }
 
 fn block(block: &Block) -> String {

@@ -15,7 +15,7 @@ use crate::race::Frame;
 use crate::scan::codes::Scratch;
 use crate::searcher::distance;
 use crate::threads::Threads;
-use crate::{Error, Level, Metric, Points, Result, prefer_large_pages, with_values};
+use crate::{Error, Level, Metric, Points, Result, with_values};
 use rivals::{Rivals, is_narrow};
 use std::mem::take;
 use sums::Sums;
@@ -178,7 +178,7 @@ impl Assigner {
     /// Panics if they are fewer, or of another width, than those last assigned to.
     pub fn distances(&self, centres: &Points) -> Vec<f64> {
         assert_eq!(centres.width(), self.points.width(), "the centres' width");
-        let mut distances = prefer_large_pages(vec![0.0; self.nearest.len()]);
+        let mut distances = vec![0.0; self.nearest.len()];
         self.measure(&mut distances, &flat(centres), true);
         distances
     }
@@ -215,8 +215,8 @@ impl Assigner {
         let groups = if is_narrow(width, k) { 1 } else { k.min(most) };
         (self.sizes, self.sums) = (vec![0; k], None);
         (self.travelled, self.group_travelled) = (vec![0.0; k], vec![0.0; groups]);
-        self.nearest = prefer_large_pages(vec![0; rows]);
-        self.leads = prefer_large_pages(vec![0.0; rows * groups]);
+        self.nearest = vec![0; rows];
+        self.leads = vec![0.0; rows * groups];
     }
 
     /// Adds up the steps from the last centres to these. Centre `c` is in group `c % groups`.

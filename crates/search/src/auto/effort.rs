@@ -5,6 +5,7 @@
 //! prices were fitted to timings of many shapes, which `bench/run auto` checks.
 
 use crate::best::Best;
+use crate::direct::Direct;
 use crate::scan::{Scan, sketch::spread_over};
 use crate::searcher::{Searcher, Space};
 use crate::threads::Threads;
@@ -18,16 +19,20 @@ fn shape(space: &Space) -> (f64, f64) {
     (space.points.rows() as f64, space.points.width() as f64)
 }
 
-/// Building the tree, and building the scan.
+/// Building the tree, which slows once the rows overflow the cache, and building the scan.
 pub(super) fn of_builds(space: &Space) -> [f64; 2] {
     let (rows, width) = shape(space);
-    [rows * (25.0 + 1.7 * width), rows * (120.0 + 3.0 * width) + 50_000.0]
+    [
+        rows * (25.0 + width * if space.points.bytes() < 1 << 25 { 1.7 } else { 3.5 }),
+        rows * (120.0 + 3.0 * width) + 50_000.0,
+    ]
 }
 
 /// A query that measures every row.
 pub(super) fn of_direct(space: &Space, needs: usize) -> f64 {
     let (rows, width) = shape(space);
-    rows * (1.8 + 0.08 * width) + 60.0 * needs as f64
+    let each = if Direct::singles(space).is_some() { 0.025 } else { 0.07 };
+    rows * (1.8 + each * width) + 60.0 * needs as f64
 }
 
 /// What a query costs either index, however few rows it looks at.

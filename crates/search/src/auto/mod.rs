@@ -157,7 +157,8 @@ impl Auto {
         let guess = || effort::guess_in_tree(&self.direct.0, job.needs);
         let walking = match self.tree.built.get() {
             Some(None) => f64::INFINITY,
-            _ if !is_close => 0.0,
+            _ if self.shape().1 <= NARROW => 0.0,
+            _ if !is_close => effort::most_in_tree(&self.direct.0) / 2.0,
             Some(Some(tree)) => self.tried(tree, job),
             None => *self.tree.guess.get_or_init(guess),
         };

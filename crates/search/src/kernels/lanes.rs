@@ -68,6 +68,15 @@ pub(crate) trait Lanes: Copy {
         self.singles(chosen)
     }
 
+    /// The sum of the lanes.
+    #[inline(always)]
+    fn total(self, values: Self::Singles) -> f32 {
+        let values = values.array();
+        let eight: [f32; 8] = std::array::from_fn(|lane| values[lane] + values[lane + 8]);
+        let [a, b, c, d] = std::array::from_fn(|lane| eight[lane] + eight[lane + 4]);
+        (a + c) + (b + d)
+    }
+
     /// The least lane. None may be NaN.
     #[inline(always)]
     fn least(self, values: Self::Doubles) -> f64 {

@@ -13,8 +13,8 @@ pub(crate) fn prefetch<T>(values: &[T]) {
     let _ = values;
 }
 
-/// Asks Linux for 2 MiB pages behind a large buffer of zeros that is about to be filled. They take
-/// a third of the time to fill, and a search that jumps about in them waits less.
+/// Asks Linux for 2 MiB pages behind a large buffer of zeros that is about to be filled. They are
+/// quicker to fill, and a search that jumps about in them waits less.
 pub fn prefer_large_pages<T>(buffer: Vec<T>) -> Vec<T> {
     #[cfg(target_os = "linux")]
     {

@@ -110,8 +110,7 @@ impl Tree {
                 scales.extend(rows.map(|row| unit_scale(row.iter().copied().map(wide))));
             });
         }
-        let mut rows = prefer_large_pages(vec![0_u32; points.rows()]);
-        rows.iter_mut().zip(0..).for_each(|(slot, row)| *slot = row);
+        let mut rows: Vec<u32> = (0..points.rows() as u32).collect();
         let size = points.rows() * points.width() + PASS;
         let mut values = match points.values() {
             Values::F64(_) => Values::F64(prefer_large_pages(vec![0.0; size])),

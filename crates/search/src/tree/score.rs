@@ -1,48 +1,12 @@
 //! Scores: distances in the form that is quickest to compare, eight at a time in f64.
 //!
-//! A score is the Manhattan or Chebyshev distance, the squared Euclidean distance, or for cosine
-//! the squared chord between unit rows, which is twice the distance.
+//! For cosine a score is the squared chord between unit rows, which is twice the distance.
 
 use super::{FAN, Node, PASS, Shape, Side, Span, Tree};
+use crate::joins::{for_metric, limit_in_f32};
 use crate::kernels::lanes::{Lanes, Vector};
 use crate::metric::ROUNDING;
 use crate::{Metric, Values};
-
-/// Compiles `body` for each way of joining a column's gaps to the scores, which are the plain
-/// metric's ways, and runs the one for this metric.
-macro_rules! for_metric {
-    ($metric:expr, $join:ident => $body:expr) => {
-        match $metric {
-            Metric::Euclidean | Metric::Cosine => {
-                let $join = add_square;
-                $body
-            }
-            Metric::Manhattan => {
-                let $join = add_size;
-                $body
-            }
-            Metric::Chebyshev => {
-                let $join = keep_largest;
-                $body
-            }
-        }
-    };
-}
-
-#[inline(always)]
-fn add_square<V: Vector<T, N>, T, const N: usize>(total: V, gap: V) -> V {
-    total + gap * gap
-}
-
-#[inline(always)]
-fn add_size<V: Vector<T, N>, T, const N: usize>(total: V, gap: V) -> V {
-    total + gap.abs()
-}
-
-#[inline(always)]
-fn keep_largest<V: Vector<T, N>, T, const N: usize>(total: V, gap: V) -> V {
-    total.max(gap.abs())
-}
 
 impl Tree {
     /// By how much a score is widened, in proportion and then outright, to be sure of passing
@@ -92,13 +56,10 @@ impl Tree {
 
     /// Whether f32 arithmetic, which is four times as quick, shows that no row of a leaf is within
     /// `reach`. The `place` must be exact in f32.
-    ///
-    /// A score is then off by one rounding for each column and three more, and by less than 1e-37
-    /// if squares underflow. It can overflow only if the limit does too, or is truly exceeded.
     #[inline(always)]
     pub(super) fn misses<L: Lanes>(&self, lanes: L, leaf: Span, place: &[f32], reach: f64) -> bool {
         let Values::F32(all) = &self.values else { return false };
-        let limit = (reach * (1.0 + (place.len() + 4) as u32 as f64 * 2e-7) + 1e-37) as f32;
+        let limit = limit_in_f32(reach, place.len());
         let mut totals = [lanes.singles([0.0; 16]); PASS / 16];
         let mut start = leaf.start as usize * place.len();
         for_metric!(self.space.metric, join => {

@@ -2,7 +2,7 @@
 
 use super::Shape;
 use crate::cut::{STEP, cut};
-use crate::kernels::{lanes::with_lanes, prefer_large_pages};
+use crate::kernels::lanes::with_lanes;
 use crate::threads::Threads;
 use crate::{Level, Metric, Points, with_values};
 
@@ -171,7 +171,7 @@ impl Splitter<'_> {
         }
         let limit = limit.or_else(|| self.limit(axis, rows, share, keys))?;
         if spare.len() < rows.len() {
-            *spare = prefer_large_pages(vec![0; rows.len()]);
+            *spare = vec![0; rows.len()];
         }
         let (spare, mut low) = (&mut spare[..rows.len()], 0);
         for start in (0..rows.len()).step_by(SAMPLE) {

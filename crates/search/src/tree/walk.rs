@@ -7,6 +7,7 @@
 use super::score::nearest;
 use super::{Child, FAN, Node, PASS, Span, Tree};
 use crate::best::Best;
+use crate::joins::{F32_WIDTHS, narrow_exactly};
 use crate::kernels::lanes::{Lanes, Vector, set_bits, with_lanes};
 use crate::kernels::prefetch;
 use crate::shortlist::{Shortlist, roughly_sort};
@@ -52,12 +53,8 @@ impl<'a> Walk<'a> {
         tree.place(queries, rows, &mut self.places);
         // With few columns, most leaves that are entered do have a row within reach.
         self.singles.clear();
-        let is_exact = |&value: &f64| f64::from(value as f32) == value;
-        if (5..1 << 20).contains(&width)
-            && tree.scales.is_empty()
-            && self.places.iter().all(is_exact)
-        {
-            self.singles.extend(self.places.iter().map(|&value| value as f32));
+        if F32_WIDTHS.contains(&width) && tree.scales.is_empty() {
+            narrow_exactly(&self.places, &mut self.singles);
         }
         self.shortlists.resize_with(rows.len(), Shortlist::default);
         for (shortlist, best) in self.shortlists.iter_mut().zip(&*best) {

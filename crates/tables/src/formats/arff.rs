@@ -1,10 +1,11 @@
 //! Weka's ARFF, dense and sparse. Its rows are rewritten, line for line, as plain delimited text.
 
 use crate::categories::Lookup;
-use crate::error::{counted, listed, quoted};
+use crate::error::{listed, quoted};
 use crate::table::Heading;
 use crate::text::{Declared, Layout, Position, push_cell};
 use crate::{Error, Limits, Result};
+use phrases::count;
 use std::borrow::Cow;
 
 /// A fault in one line, not yet placed.
@@ -123,8 +124,8 @@ impl Arff {
         } else if values.len() != width {
             return Err(format!(
                 "this row has {}, but the file declares {}. Write ? for a value that is missing.",
-                counted(values.len(), "value"),
-                counted(width, "attribute")
+                count(values.len(), "value"),
+                count(width, "attribute")
             ));
         }
         for (column, (attribute, value)) in self.0.iter().zip(&values).enumerate() {

@@ -85,8 +85,8 @@ pub(crate) fn top(
         return Err(not_a_table(file, "JSON"));
     } else if opens(&["<!doctype", "<html", "<?xml"]) {
         return Err(not_a_table(file, "a web page or XML"));
-    } else if let Some(what) = points_or_pairs(text) {
-        return Err(not_a_table(file, what));
+    } else if is_libsvm(text) {
+        return Err(not_a_table(file, "in the sparse format of LIBSVM"));
     } else if controls > 2 && controls * 15 > opening().count() && options.separator.is_none() {
         return Err(not_a_table(file, "binary data, or UTF-16 with no byte-order mark"));
     }
@@ -94,30 +94,16 @@ pub(crate) fn top(
     Ok((layout, start, None))
 }
 
-/// Ways of writing rows that would otherwise be cut into cells of nonsense.
-fn points_or_pairs(text: &str) -> Option<&'static str> {
+/// Rows such as `+1 1:0.5 3:1` would otherwise be cut into cells of nonsense.
+fn is_libsvm(text: &str) -> bool {
     let opening = &text[..text.floor_char_boundary(1 << 16)];
     let lines = || opening.lines().map(str::trim).filter(|line| !line.is_empty()).take(10);
-    let mostly = |test: &dyn Fn(&str) -> bool| {
-        lines().filter(|line| test(line)).count() * 2 > lines().count()
-    };
-    let is_point = |line: &str| {
-        let inside = line.strip_prefix('(').and_then(|rest| rest.split_once(')'));
-        inside.is_some_and(|(inside, after)| {
-            let numbers = inside.split(',').all(|part| part.trim().parse::<f64>().is_ok());
-            inside.contains(',') && numbers && !after.starts_with([';', '\t'])
-        })
-    };
     let is_pair = |word: &str| {
         word.split_once(':')
             .is_some_and(|(at, value)| at.parse::<u32>().is_ok() && value.parse::<f64>().is_ok())
     };
-    if mostly(&is_point) {
-        Some("a list of points in brackets, not cells such as 1,5,neg")
-    } else {
-        let is_pairs = |line: &str| {
-            line.split(' ').nth(2).is_some() && line.split(' ').skip(1).take(3).all(is_pair)
-        };
-        mostly(&is_pairs).then_some("in the sparse format of LIBSVM")
-    }
+    let is_pairs = |line: &&str| {
+        line.split(' ').nth(2).is_some() && line.split(' ').skip(1).take(3).all(is_pair)
+    };
+    lines().filter(is_pairs).count() * 2 > lines().count()
 }

@@ -3,11 +3,12 @@
 use super::{Coding, Feature, Recipe};
 use crate::array::Array;
 use crate::categories::{Categories, Lookup};
-use crate::error::{counted, listed, quoted};
+use crate::error::{listed, quoted};
 use crate::options::zeros;
 use crate::table::{Body, Heading};
 use crate::text::{Declared, Layout, Position, push_cell};
 use crate::{Decimal, Error, Limits, Result, Table, number};
+use phrases::count;
 use prelude::{ColumnScale, Metric, Points, Values};
 use search::{self, Threads, with_values};
 use std::borrow::Cow;
@@ -54,7 +55,7 @@ impl Recipe {
     pub fn table_of(&self, values: &[impl AsRef<str>]) -> Result<Table> {
         let names = self.names();
         if values.len() != names.len() {
-            let (found, wanted) = (counted(values.len(), "value"), names.len());
+            let (found, wanted) = (count(values.len(), "value"), names.len());
             let names = listed(names.iter().map(|name| quoted(name)));
             let problem = format!("it has {found}, but the model needs {wanted}: {names}.");
             return Err(Error::at("--at", problem));

@@ -2,8 +2,9 @@
 
 use super::{Coding, Recipe};
 use crate::categories::Lookup;
-use crate::error::{counted, listed, quoted, sentence};
+use crate::error::{listed, quoted, sentence};
 use crate::{Error, Result, Table};
+use phrases::count;
 
 impl Recipe {
     /// The column of `table` that holds each feature: by name if both tables have a header, and
@@ -61,7 +62,7 @@ impl Recipe {
     }
 
     fn wrong_width(&self, table: &Table) -> Error {
-        let (found, count) = (counted(table.width(), "column"), self.0.features.len());
+        let (found, count) = (count(table.width(), "column"), self.0.features.len());
         let mut problem = format!("it has {found}, but the model reads {count}");
         if count != self.0.columns {
             problem += &format!(" from a table of {}", self.0.columns);

@@ -102,6 +102,14 @@ impl Recipe {
         }))
     }
 
+    /// [`Self::fit`] on every row of the table, with a target or without.
+    pub fn fit_all(data: &Dataset, scaling: Scaling, metric: Metric) -> Result<Self> {
+        // Nothing is learnt from an unscaled array, and a list of its rows could outweigh it.
+        let is_plain = scaling == Scaling::None && data.table().points().is_some();
+        let rows = if is_plain { 1 } else { data.table().rows() };
+        Self::fit(data, &Vec::from_iter(0..rows), scaling, metric)
+    }
+
     /// How numbers are scaled.
     pub fn scaling(&self) -> Scaling {
         self.0.scaling

@@ -10,6 +10,7 @@ pub use target::{Target, Task};
 use crate::error::{listed, quoted};
 use crate::{Error, Result, Table};
 use prelude::{Metric, Scaling, Targets};
+use std::sync::OnceLock;
 
 /// What the user has chosen. Columns go by name, in any letter case, or by number from 1.
 #[derive(Debug, Clone, Default)]
@@ -59,7 +60,8 @@ pub struct Dataset {
     features: Vec<usize>,
     set_aside: Vec<SetAside>,
     target: Option<Target>,
-    rows: Vec<usize>,
+    /// With no target it is every row, and is listed only if someone asks.
+    rows: OnceLock<Vec<usize>>,
     notes: Vec<String>,
 }
 
@@ -72,8 +74,8 @@ impl Dataset {
         let mut open = vec![true; table.width()];
         dropped.iter().for_each(|&column| open[column] = false);
         let (rows, target) = match target::choose(&table, choices, &used, &open, &mut notes)? {
-            Some((rows, target)) => (rows, Some(target)),
-            None => ((0..table.rows()).collect(), None),
+            Some((rows, target)) => (OnceLock::from(rows), Some(target)),
+            None => (OnceLock::new(), None),
         };
         if let Some(column) = target.as_ref().and_then(|target| target.column) {
             open[column] = false;
@@ -114,7 +116,7 @@ impl Dataset {
         for column in features.iter().copied().filter(is_amounts) {
             table.check_numbers(column, ", or leave the column out with --drop")?;
         }
-        notes.extend(notes::features(&table, &features));
+        notes.extend(notes::features(&table, &features, rows.get().map(Vec::as_slice)));
         Ok(Self { table, features, set_aside, target, rows, notes })
     }
 
@@ -145,7 +147,12 @@ impl Dataset {
 
     /// The table's rows that have a target, or all of them if there is no target.
     pub fn rows(&self) -> &[usize] {
-        &self.rows
+        self.rows.get_or_init(|| (0..self.table.rows()).collect())
+    }
+
+    /// How many [`Self::rows`] there are.
+    pub fn size(&self) -> usize {
+        self.rows.get().map_or(self.table.rows(), Vec::len)
     }
 
     /// All that was assumed, from the header to the gaps, in sentences.

@@ -82,18 +82,20 @@ pub(super) fn ask(table: &Table, used: &[usize], open: &[bool]) -> Error {
         let name = &table.names()[column];
         let name = if table.header().is_some() { quoted(name) } else { name.clone() };
         if has_classes(table, column) {
-            classes.push((false, table.categories(column).names.len(), name));
+            classes.push((table.categories(column).names.len(), name));
         } else if table.kind(column) == Kind::Numbers && aside::reason(table, column).is_none() {
             let values = table.values(column);
             match all_whole(&values).then(|| distinct(&values).len()) {
-                Some(count @ ..=MOST_NUMBERED_CLASSES) => classes.push((true, count, name)),
+                Some(count @ ..=MOST_NUMBERED_CLASSES) if count * 2 <= table.rows() => {
+                    classes.push((count, name));
+                }
                 _ => amounts.push(name),
             }
         }
     }
-    // In a long list, words and few classes are the likeliest.
-    classes.sort_by_key(|&(numbered, count, _)| (numbered, count));
-    let classes = classes.iter().map(|(_, count, name)| format!("{name} ({count} classes)"));
+    // In a long list, few classes are the likeliest.
+    classes.sort_by_key(|&(count, _)| count);
+    let classes = classes.iter().map(|(count, name)| format!("{name} ({count} classes)"));
     let mut problem =
         "which column is to be predicted? Give its name or number with --target.".to_string();
     for (task, names) in [("classify", listed(classes)), ("regress", listed(amounts))] {

@@ -2,10 +2,11 @@
 
 use super::{Choices, Need, aside, notes, plain};
 use crate::categories::Lookup;
-use crate::error::{counted, listed, quoted};
+use crate::error::{listed, quoted};
 use crate::number::written;
 use crate::summary::{all_whole, distinct, is_count};
 use crate::{Error, Result, Table};
+use phrases::count;
 use prelude::{Labels, Targets};
 use serde::{Deserialize, Serialize};
 
@@ -80,8 +81,7 @@ pub(super) fn choose(
         notes.push(format!("The task is to {verb}, {reason}."));
         let missing = table.rows() - rows.len();
         if missing > 0 {
-            notes
-                .push(format!("Left out of training: {} with no target.", counted(missing, "row")));
+            notes.push(format!("Left out of training: {} with no target.", count(missing, "row")));
         }
     }
     if as_text {
@@ -93,7 +93,7 @@ pub(super) fn choose(
 /// The column of a file of labels, which has a row for each of the table's.
 fn labels_column(table: &Table, labels: &Table, name: Option<&str>) -> Result<usize> {
     if labels.rows() != table.rows() {
-        let (found, wanted) = (counted(labels.rows(), "row"), counted(table.rows(), "row"));
+        let (found, wanted) = (count(labels.rows(), "row"), count(table.rows(), "row"));
         let problem = format!("it has {found} of labels, but {} has {wanted}.", table.name());
         return Err(Error::at(labels.name(), problem + " Give a label for each row."));
     }
@@ -124,7 +124,7 @@ fn task_of(table: &Table, column: usize, need: Need) -> Result<(Task, String)> {
         return Ok((Task::Regress, "as the target has fractions".into()));
     }
     let distinct = distinct(&values);
-    let has = format!("the target has {}", counted(distinct.len(), "different whole number"));
+    let has = format!("the target has {}", count(distinct.len(), "different whole number"));
     if distinct.len() <= MOST_NUMBERED_CLASSES {
         Ok((Task::Classify, format!("as {has}; --task regress takes them as amounts")))
     } else if !is_count(&distinct) {

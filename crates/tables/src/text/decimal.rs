@@ -11,7 +11,7 @@ pub(super) fn read_numbers(
     layout: &mut Layout,
     text: &str,
     records: &[Record],
-) -> Result<(Vec<Numbers>, Decimal)> {
+) -> Result<(Numbers, Decimal)> {
     if let Some(mark) = layout.decimal {
         return Ok((numbers::read(layout, text, records, mark)?, mark));
     }
@@ -36,13 +36,13 @@ fn settle(
     layout: &Layout,
     text: &str,
     records: &[Record],
-    columns: &[Numbers],
+    columns: &Numbers,
     tried: Decimal,
 ) -> Result<Option<Decimal>> {
     let filled = |tally: &Tally| records.len() - tally.gaps;
     // Only columns of numbers count: a remark such as `1,5` in a column of text shows nothing.
     let find = |row_of: &dyn Fn(&Tally) -> Option<usize>| {
-        columns.iter().enumerate().find_map(|(column, Numbers { tally, .. })| {
+        columns.tallies.iter().enumerate().find_map(|(column, tally)| {
             let numeric = (tally.words.count - tally.foreign.count) * 10 <= filled(tally);
             let record = records[row_of(tally).filter(|_| numeric)?];
             let cell = layout.dialect.values(record.of(text)).swap_remove(column);

@@ -22,6 +22,8 @@ pub(crate) struct Grid {
     text: String,
     records: Vec<Record>,
     columns: Vec<Column>,
+    /// Field after field, as numbers.
+    values: Vec<f64>,
     pub dialect: Dialect,
     pub decimal: Decimal,
 }
@@ -30,8 +32,6 @@ struct Column {
     /// Its place among a record's cells.
     field: usize,
     declared: Option<Declared>,
-    /// Empty if no cell is a number.
-    values: Vec<f64>,
     tally: Tally,
     categories: OnceLock<Categories>,
 }
@@ -41,22 +41,17 @@ impl Grid {
         layout: &Layout,
         text: String,
         records: Vec<Record>,
-        columns: Vec<Numbers>,
+        Numbers { values, tallies }: Numbers,
         decimal: Decimal,
     ) -> Self {
-        let column = |(field, Numbers { values, tally })| Column {
+        let column = |(field, tally)| Column {
             field,
             declared: layout.declared.get::<usize>(field).copied(),
-            values: if tally.gaps + tally.words.count < records.len() {
-                values
-            } else {
-                Vec::new()
-            },
             tally,
             categories: OnceLock::new(),
         };
-        let columns = columns.into_iter().enumerate().map(column).collect();
-        Self { text, records, columns, dialect: layout.dialect, decimal }
+        let columns = tallies.into_iter().enumerate().map(column).collect();
+        Self { text, records, columns, values, dialect: layout.dialect, decimal }
     }
 
     /// Drops the columns with no name and no value, which spreadsheets leave at the edges.
@@ -139,11 +134,8 @@ impl Grid {
     }
 
     /// A column as numbers, with NaN for gaps and words alike.
-    pub fn values(&self, column: usize) -> Cow<'_, [f64]> {
-        match &self.columns[column].values[..] {
-            [] => vec![f64::NAN; self.rows()].into(),
-            values => values.into(),
-        }
+    pub fn values(&self, column: usize) -> &[f64] {
+        &self.values[self.field(column) * self.rows()..][..self.rows()]
     }
 
     /// The first row that keeps a column from being numbers and gaps, and what is wrong with it.

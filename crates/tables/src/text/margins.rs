@@ -3,6 +3,7 @@
 use super::{Layout, Part, Record, skipped};
 use crate::number::is_number;
 use crate::words::{folded, is_gap, name_words};
+use search::Threads;
 
 /// The most rows that a footer may have.
 pub(crate) const FOOTER_ROWS: usize = 10;
@@ -13,6 +14,15 @@ const AVERAGES: [&str; 4] = ["average", "avg", "mean", "median"];
 /// Some of these are people's names too, so they need more to show that they are not.
 const SPREADS: [&str; 8] = ["sd", "std", "stdev", "variance", "min", "max", "count", "range"];
 
+/// What a record is, if not data.
+#[derive(Clone, Copy, PartialEq)]
+enum Margin {
+    /// An empty row, or a rule.
+    Nothing,
+    Header,
+    Comment,
+}
+
 /// Leaves only the records that are data, and says what else there was.
 pub(super) fn trim(
     layout: &Layout,
@@ -22,21 +32,32 @@ pub(super) fn trim(
 ) -> Vec<String> {
     let (dialect, width) = (layout.dialect, layout.heading.names.len());
     let footer = if part == Part::Middle { Vec::new() } else { footer(layout, text, records) };
-    let (mut comments, mut headers) = (Vec::new(), Vec::new());
-    records.retain(|record| {
+    let margin = |record: &Record| {
         let written = record.of(text);
         if dialect.is_blank(written) {
             // A new row with every cell empty is still owed its answer.
-            return part != Part::Whole && dialect.cells(written).count() >= width;
-        }
-        if width > 1 && layout.header_line.as_deref() == Some(written) {
-            headers.push(record.start.line);
+            let is_owed = part != Part::Whole && dialect.cells(written).count() >= width;
+            (!is_owed).then_some(Margin::Nothing)
+        } else if width > 1 && layout.header_line.as_deref() == Some(written) {
+            Some(Margin::Header)
         } else if is_comment(layout, written) {
-            comments.push(record.start.line);
+            Some(Margin::Comment)
         } else {
-            return !dialect.is_rule(written);
+            dialect.is_rule(written).then_some(Margin::Nothing)
         }
-        false
+    };
+    let threads = Threads::for_work(30 * records.len());
+    let pieces = records.chunks(threads.piece(records.len()));
+    let found = threads.map(pieces, |piece| {
+        Vec::from_iter(piece.iter().filter_map(|record| Some((record.start, margin(record)?))))
+    });
+    let found = found.concat();
+    if !found.is_empty() {
+        let mut starts = found.iter().map(|(start, _)| start.byte).peekable();
+        records.retain(|record| starts.next_if_eq(&record.start.byte).is_none());
+    }
+    let [comments, headers] = [Margin::Comment, Margin::Header].map(|wanted| {
+        Vec::from_iter(found.iter().filter(|it| it.1 == wanted).map(|(start, _)| start.line))
     });
     [(comments, "comments"), (headers, "the header again"), (footer, "totals or notes at the end")]
         .iter()

@@ -8,6 +8,7 @@ mod grid;
 mod header;
 mod margins;
 mod numbers;
+mod points;
 mod separator;
 mod split;
 

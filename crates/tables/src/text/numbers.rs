@@ -1,11 +1,11 @@
 //! Reading every cell as a number, on all cores, and counting what would not be read.
 
 use super::{Layout, Record};
-use crate::error::counted;
 use crate::number::{self, Number};
 use crate::options::zeros;
 use crate::words::{is_gap, trimmed};
-use crate::{Decimal, Error, Result};
+use crate::{Decimal, Error, Result, digits};
+use phrases::count;
 use prelude::Points;
 use search::Threads;
 
@@ -139,10 +139,11 @@ fn has_mark(cell: &str) -> bool {
     cell.bytes().any(|byte| byte == b'.' || byte == b',')
 }
 
-/// A column read as numbers, with NaN for every cell that is not one.
+/// Every column read as numbers.
 pub(super) struct Numbers {
+    /// Column after column, with NaN for every cell that is not a number.
     pub values: Vec<f64>,
-    pub tally: Tally,
+    pub tallies: Vec<Tally>,
 }
 
 pub(super) fn read(
@@ -150,16 +151,15 @@ pub(super) fn read(
     text: &str,
     records: &[Record],
     decimal: Decimal,
-) -> Result<Vec<Numbers>> {
+) -> Result<Numbers> {
     let (rows, width) = (records.len(), layout.heading.names.len());
-    let columns = (0..width).map(|_| zeros::<f64>(&layout.heading.file, rows));
-    let mut columns = columns.collect::<Result<Vec<_>>>()?;
+    let mut values = zeros::<f64>(&layout.heading.file, rows * width)?;
 
     // Each block of rows gets its own stretch of every column, so nothing is copied afterwards.
     let threads = Threads::for_work(10 * rows * width);
     let step = threads.piece(rows);
     let mut blocks: Vec<Vec<&mut [f64]>> = records.chunks(step).map(|_| Vec::new()).collect();
-    for column in &mut columns {
+    for column in values.chunks_mut(rows) {
         blocks.iter_mut().zip(column.chunks_mut(step)).for_each(|(block, part)| block.push(part));
     }
     let read_block = |(index, mut block): (usize, Vec<&mut [f64]>)| {
@@ -177,7 +177,7 @@ pub(super) fn read(
     for block in blocks {
         tallies.iter_mut().zip(&block?).for_each(|(tally, later)| tally.merge(later));
     }
-    Ok(columns.into_iter().zip(tallies).map(|(values, tally)| Numbers { values, tally }).collect())
+    Ok(Numbers { values, tallies })
 }
 
 /// Fills one slot from each cell. If the row is too short or too long, gives its count of cells.
@@ -191,7 +191,7 @@ fn read_row<'a>(
 ) -> std::result::Result<(), usize> {
     let (dialect, bytes) = (layout.dialect, record.as_bytes());
     // Where a comma ends a cell, it cannot also be inside an unquoted number.
-    let plain = if dialect.separator == decimal.mark() { None } else { Some(decimal) };
+    let plain = if dialect.separates(decimal.mark()) { None } else { Some(decimal) };
     let mut at = 0;
     for (column, (slot, tally)) in slots.enumerate() {
         let Some(start) = dialect.cell_start(bytes, at) else {
@@ -201,7 +201,7 @@ fn read_row<'a>(
             *slot = tally.read("", row, decimal);
             continue;
         };
-        if let Some((value, length)) = plain.and_then(|it| number::leading(&bytes[start..], it))
+        if let Some((value, length)) = plain.and_then(|it| digits::leading(&bytes[start..], it))
             && bytes.get(start + length).is_none_or(|&byte| dialect.separates(byte))
             && value.abs() <= Points::LARGEST
         {
@@ -232,8 +232,8 @@ fn ragged(layout: &Layout, record: &Record, found: usize) -> Error {
     let problem = format!(
         "this row has {}, but the table has {}. {advice}, or give --separator if the cells are \
          not separated by {}.",
-        counted(found, "cell"),
-        counted(width, "column"),
+        count(found, "cell"),
+        count(width, "column"),
         layout.dialect.name()
     );
     Error::on_line(&layout.heading.file, record.start.line, problem)

@@ -1,6 +1,6 @@
 //! Finding what stands between cells: the mark that cuts the most rows into equally many.
 
-use super::{Dialect, Position, Records};
+use super::{Dialect, Position, Records, points};
 use crate::error::quoted;
 use crate::number::{self, is_number};
 use crate::{Decimal, Error, Options, Result};
@@ -45,8 +45,7 @@ struct Trial<'a> {
 }
 
 impl<'a> Trial<'a> {
-    fn new(text: &'a str, separator: u8, options: &Options) -> Option<Self> {
-        let dialect = Dialect::of(separator);
+    fn new(text: &'a str, dialect: Dialect, options: &Options) -> Option<Self> {
         let sample = Records::new("", text, dialect, Position::START, options.limits).sample();
         let mut rows: Vec<&str> = sample.ok()?.iter().map(|record| record.of(text)).collect();
         if rows.last().is_some_and(|row| !row.starts_with('#')) {
@@ -68,13 +67,18 @@ impl<'a> Trial<'a> {
 }
 
 fn guess(file: &str, text: &str, options: &Options) -> Result<Dialect> {
+    if let Some(trial) = Trial::new(text, Dialect::POINTS, options)
+        && points::are_listed(file, &trial.rows, trial.width)?
+    {
+        return Ok(trial.dialect);
+    }
     // The rarer a mark is inside cells, the later it stands here, and the last of equals wins.
-    let marked = b",|;\t".iter().filter_map(|&mark| Trial::new(text, mark, options));
+    let marked = b",|;\t".iter().filter_map(|&mark| Trial::new(text, Dialect::of(mark), options));
     let marked = marked.max_by(|a, b| a.agreement.total_cmp(&b.agreement));
     let uncut = |cell: &str| {
         cell.contains([' ', '\t']) && cell.split_whitespace().all(is_number) && !is_number(cell)
     };
-    let spaced = || Trial::new(text, b' ', options);
+    let spaced = || Trial::new(text, Dialect::of(b' '), options);
     let Some(marked) = marked else {
         // Spaces also stand between the words of a single column.
         let named_csv = file.to_lowercase().contains(".csv");

@@ -6,6 +6,7 @@
 use crate::words::trimmed;
 use crate::{Error, Limits, Result};
 use memchr::{memchr, memchr3};
+use search::Threads;
 use std::borrow::Cow;
 
 /// How a text marks off its cells.
@@ -16,19 +17,23 @@ pub(crate) struct Dialect {
     /// Whether the text was rewritten from another format, whose own line numbers ignore a line
     /// break inside a cell.
     pub rewritten: bool,
+    /// Whether commas and round brackets count as spaces, as in `(1, 5) neg`.
+    pub points: bool,
 }
 
 impl Dialect {
-    pub const REWRITTEN: Self = Self { separator: b',', rewritten: true };
+    pub const REWRITTEN: Self = Self { rewritten: true, ..Self::of(b',') };
+    pub const POINTS: Self = Self { points: true, ..Self::of(b' ') };
     /// No record holds this separator outside quotes, so each is one cell.
     pub const ONE_COLUMN: Self = Self::of(b'\n');
 
     pub const fn of(separator: u8) -> Self {
-        Self { separator, rewritten: false }
+        Self { separator, rewritten: false, points: false }
     }
 
     pub fn name(self) -> String {
         match self.separator {
+            _ if self.points => "spaces, commas and brackets".into(),
             b',' => "commas".into(),
             b';' => "semicolons".into(),
             b'\t' => "tabs".into(),
@@ -39,12 +44,14 @@ impl Dialect {
 
     #[inline]
     pub fn separates(self, byte: u8) -> bool {
-        byte == self.separator || (self.separator == b' ' && byte == b'\t')
+        byte == self.separator || (self.separator == b' ' && self.pads(byte))
     }
 
     #[inline]
     fn pads(self, byte: u8) -> bool {
-        byte == b' ' || (byte == b'\t' && self.separator != b'\t')
+        byte == b' '
+            || (byte == b'\t' && self.separator != b'\t')
+            || (self.points && b",()".contains(&byte))
     }
 
     /// Where the cell at `at` really starts, or `None` if the record has no more cells.
@@ -181,14 +188,52 @@ impl<'a> Records<'a> {
 
     /// Every record that is left.
     pub fn all(&mut self) -> Result<Vec<Record>> {
+        // Each core starts at a line end, and hopes that it is not inside a quoted cell. A piece is
+        // used if the records before it stop just where it starts, and is otherwise read again.
+        let (bytes, from) = (self.text.as_bytes(), self.next.byte);
+        let threads = Threads::for_work((bytes.len() - from) / 8);
+        let line_after = |at| memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |end| at + end + 1);
+        let size = threads.piece(bytes.len() - from).min(1 << 22);
+        let mut cuts = vec![from];
+        while let Some(&last) = cuts.last().filter(|&&last| last < bytes.len()) {
+            cuts.push(line_after(bytes.len().min(last + size)));
+        }
         let mut records = Vec::new();
-        while let Some(record) = self.read()? {
+        for cuts in cuts.windows(2).collect::<Vec<_>>().chunks(4 * threads.count()) {
+            let hoped = threads.map(cuts, |cut| {
+                let mut piece = Self { next: Position { byte: cut[0], line: 0 }, ..*self };
+                let mut records = Vec::new();
+                piece.read_up_to(cut[1], &mut records).ok().map(|()| (records, piece.next))
+            });
+            for (cut, hoped) in cuts.iter().zip(hoped) {
+                match hoped.filter(|_| self.next.byte == cut[0]) {
+                    Some((piece, next)) => {
+                        let above = self.next.line;
+                        let moved = |at: Position| Position { line: above + at.line, ..at };
+                        records.extend(
+                            piece.iter().map(|it| Record { start: moved(it.start), ..*it }),
+                        );
+                        self.next = moved(next);
+                    }
+                    None => self.read_up_to(cut[1], &mut records)?,
+                }
+                self.limits.check_shape(self.file, records.len(), 0)?;
+            }
+        }
+        Ok(records)
+    }
+
+    /// Adds the records that start before the byte `end`.
+    fn read_up_to(&mut self, end: usize, records: &mut Vec<Record>) -> Result<()> {
+        while self.next.byte < end
+            && let Some(record) = self.read()?
+        {
             records.push(record);
             if records.len() > self.limits.rows {
                 self.limits.check_shape(self.file, records.len(), 0)?;
             }
         }
-        Ok(records)
+        Ok(())
     }
 
     /// Enough of the first records to judge the file by, less those with nothing in them.
