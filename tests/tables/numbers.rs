@@ -162,7 +162,10 @@ fn numbers_of_every_length_are_rounded_as_the_standard_library_rounds_them() {
         (0..count).map(|_| char::from(random.random_range(b'0'..=b'9'))).collect()
     };
     let cell = |at: usize| {
-        format!("{}{}.{}", ["", "-"][at % 2], digits(1 + at / 2 % 11), digits(at / 22 % 17))
+        let (whole, fraction) = (digits(1 + at / 2 % 11), ".".to_owned() + &digits(at / 22 % 19));
+        let ending =
+            [&*fraction, "", &fraction, &format!("{fraction}e-3"), "E2"][at % 5].to_owned();
+        format!("{}{whole}{ending}", ["", "-"][at % 2])
     };
     let cells: Vec<String> = (0..20_000).map(cell).collect();
     let expected: Vec<_> = cells.iter().map(|cell| cell.parse::<f64>().ok()).collect();

@@ -42,7 +42,7 @@ pub use batches::Batches;
 pub use copies::Copies;
 pub use error::{Error, Result};
 pub use index::{Ask, Index, Method};
-pub use kernels::{Level, prefer_large_pages};
+pub use kernels::Level;
 pub use metric::Metric;
 pub use neighbours::{Keep, Neighbour, Neighbours, TIE, tied};
 pub use points::{Points, Values};

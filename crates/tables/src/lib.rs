@@ -26,7 +26,6 @@
 mod array;
 mod categories;
 mod chunks;
-mod digits;
 mod error;
 mod formats;
 mod number;

@@ -1,7 +1,6 @@
 //! Numbers as people write them: `-1.5e3`, `1.234,5`, `$1,200`, `(40)`, `12 %`, `39.1 mm`.
 
 use crate::Decimal;
-use crate::digits::plain;
 use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
 
@@ -24,11 +23,17 @@ pub(crate) struct Number {
 }
 
 /// Reads a whole cell as a number. Infinity is one, so that the caller can refuse it by name.
+#[inline]
 pub(crate) fn parse(cell: &str, decimal: Decimal) -> Option<Number> {
-    let bare = |value| Some(Number { value, unit: None });
-    if let Some(value) = plain(cell, decimal) {
-        return bare(value);
-    }
+    plain(cell, decimal).and_then(bare).or_else(|| dressed(cell, decimal))
+}
+
+fn bare(value: f64) -> Option<Number> {
+    Some(Number { value, unit: None })
+}
+
+/// A number with more to it than digits.
+fn dressed(cell: &str, decimal: Decimal) -> Option<Number> {
     let cell: Cow<str> = if cell.is_ascii() { cell.into() } else { plainly(cell).into() };
     let mut rest = cell.trim();
     if !rest.bytes().any(|byte| byte.is_ascii_digit()) {
@@ -62,6 +67,24 @@ pub(crate) fn parse(cell: &str, decimal: Decimal) -> Option<Number> {
 /// Whether a cell is a number under either decimal mark.
 pub(crate) fn is_number(cell: &str) -> bool {
     parse(cell, Decimal::Point).or_else(|| parse(cell, Decimal::Comma)).is_some()
+}
+
+/// Reads a text that is digits, with perhaps a sign, a decimal mark and an exponent.
+#[inline]
+fn plain(text: &str, decimal: Decimal) -> Option<f64> {
+    // The parser also knows the words `nan` and `inf`, which are not plain numbers.
+    if text.as_bytes().last()?.is_ascii_alphabetic() {
+        return None;
+    }
+    if decimal == Decimal::Comma {
+        let swapped = (!text.contains('.')).then(|| text.replacen(',', ".", 1))?;
+        return fast_float2::parse(swapped).ok();
+    }
+    // The sign is taken without a branch, since in a centred column it is a coin toss.
+    let [first, second] = *text.as_bytes().first_chunk().unwrap_or(b"00");
+    let minus = usize::from((first == b'-') & second.is_ascii_digit());
+    let size: f64 = fast_float2::parse(&text.as_bytes()[minus..]).ok()?;
+    Some(f64::from_bits(size.to_bits() | (minus as u64) << 63))
 }
 
 /// Text with plain digits, spaces and minus signs. Raised digits stay raised: `2²` is not 22.

@@ -157,9 +157,7 @@ pub(crate) fn size(bytes: u64) -> String {
 
 /// A buffer of zeros, or an error where plain allocation would end the process.
 pub(crate) fn zeros<T: bytemuck::Zeroable>(file: &str, count: usize) -> Result<Vec<T>> {
-    bytemuck::try_zeroed_vec(count)
-        .map(search::prefer_large_pages)
-        .map_err(|()| out_of_memory(file))
+    bytemuck::try_zeroed_vec(count).map_err(|()| out_of_memory(file))
 }
 
 pub(crate) fn out_of_memory(file: &str) -> Error {

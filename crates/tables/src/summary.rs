@@ -3,7 +3,7 @@
 use crate::Table;
 use crate::text::Declared;
 use crate::words::is_date;
-use search::{Copies, Points};
+use search::{Copies, Points, Threads};
 use std::cmp::Reverse;
 
 /// The sort of values in a column.
@@ -108,15 +108,23 @@ impl Table {
     pub fn surely_distinct(&self, columns: &[usize]) -> bool {
         // A column with gaps is left out, since the median that fills one may match another row.
         let is_whole = |&&column: &&usize| self.is_numeric(column) && self.gaps(column) == 0;
-        let columns = columns.iter().filter(|_| !self.is_array()).filter(is_whole).take(3);
-        let columns: Vec<_> = columns.map(|&column| self.values(column)).collect();
-        // Rounding to f32 halves the work, and never parts rows that are equal.
-        let mut values = vec![0.0_f32; self.rows() * columns.len()];
-        for (at, column) in columns.iter().enumerate() {
-            let slots = values[at..].iter_mut().step_by(columns.len());
-            slots.zip(column.iter()).for_each(|(slot, &value)| *slot = value as f32);
-        }
-        let points = Points::new(values, columns.len());
+        let mut columns: Vec<_> =
+            columns.iter().filter(|_| !self.is_array()).filter(is_whole).collect();
+        columns = columns.iter().copied().step_by(columns.len().div_ceil(24).max(1)).collect();
+        // Each row gets a hash of those values, kept as a whole number that f64 holds exactly.
+        let mut prints = vec![0.0_f64; self.rows()];
+        let pieces = prints.chunks_mut(4096).zip((0..self.rows()).step_by(4096));
+        Threads::for_work(self.rows() * columns.len()).map(pieces, |(prints, first)| {
+            let mut hashes = vec![0_u64; prints.len()];
+            for &&column in &columns {
+                for (hash, value) in hashes.iter_mut().zip(&self.values(column)[first..]) {
+                    let mixed = *hash ^ (value + 0.0).to_bits();
+                    *hash = (mixed ^ mixed >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+                }
+            }
+            prints.iter_mut().zip(hashes).for_each(|(print, hash)| *print = (hash >> 11) as f64);
+        });
+        let points = Points::new(prints, 1);
         points.is_ok_and(|points| Copies::find(&points).first_rows().len() == self.rows())
     }
 }

@@ -19,7 +19,9 @@ impl Job<'_> {
     /// Describes the table as the other jobs will see it.
     pub fn inspect(&self) -> Result<Report> {
         let (table, mut report) = (self.table(), self.open("Inspecting"));
-        let repeated = self.repeated_rows()?;
+        let roles = self.roles();
+        let (repeated, summaries) = rayon::join(|| self.repeated_rows(), || self.summaries(&roles));
+        let repeated = repeated?;
         report
             .field("rows", table.rows())
             .field("repeated_rows", repeated)
@@ -33,7 +35,7 @@ impl Job<'_> {
             report.field("rows_with_target", guess.rows).readout(name, guess.phrase(guess.loss));
             report.warnings(self.giveaway()?);
         }
-        self.show_columns(&mut report);
+        self.show_columns(&mut report, &roles, summaries);
         let Some(target) = self.data.target() else {
             report.text("No column is plainly the target. Name one with --target.");
             return Ok(report);
@@ -56,7 +58,7 @@ impl Job<'_> {
         })
     }
 
-    fn show_columns(&self, report: &mut Report) {
+    fn roles(&self) -> Vec<String> {
         let table = self.table();
         let mut roles = vec!["not used".to_string(); table.width()];
         self.data.features().iter().for_each(|&column| roles[column] = "feature".into());
@@ -67,7 +69,12 @@ impl Job<'_> {
         if let Some(column) = self.data.target().and_then(|target| target.column) {
             roles[column] = "target".into();
         }
-        // Of a very wide table, the columns that are no features are the ones worth seeing.
+        roles
+    }
+
+    /// Of a very wide table, the columns that are no features are the ones worth seeing.
+    fn summaries(&self, roles: &[String]) -> Vec<(usize, Summary)> {
+        let table = self.table();
         let mut shown: Vec<usize> = (0..table.width()).collect();
         if shown.len() > MOST_SUMMARIES {
             shown.sort_by_key(|&column| (roles[column] != "target", roles[column] == "feature"));
@@ -77,13 +84,14 @@ impl Job<'_> {
         // Text is read on first use, and that reading has threads of its own.
         shown.iter().for_each(|&column| _ = table.gaps(column));
         let threads = Threads::for_work(10 * table.rows() * shown.len());
-        let summaries = threads.map(&shown, |&column| table.summary(column));
+        threads.map(shown, |column| (column, table.summary(column)))
+    }
 
+    fn show_columns(&self, report: &mut Report, roles: &[String], shown: Vec<(usize, Summary)>) {
+        let (table, hidden) = (self.table(), roles.len() - shown.len());
         let mut lines = Table::new(["", "column", "holds", "role", "gaps", "distinct", "values"]);
         let mut fields = Vec::new();
-        for (&column, Summary { kind, gaps, distinct, range, commonest }) in
-            shown.iter().zip(summaries)
-        {
+        for (column, Summary { kind, gaps, distinct, range, commonest }) in shown {
             let holds = match kind {
                 Kind::Numbers => "numbers",
                 Kind::Categories => "text",
@@ -112,9 +120,8 @@ impl Job<'_> {
             }));
         }
         report.heading("Columns").table(lines).field("columns", fields);
-        if shown.len() < table.width() {
-            report
-                .text(format!("There are {}.", count(table.width() - shown.len(), "more column")));
+        if hidden > 0 {
+            report.text(format!("There are {}.", count(hidden, "more column")));
         }
     }
 }

@@ -11,7 +11,7 @@ mod split;
 mod walk;
 
 use crate::best::Best;
-use crate::kernels::{lanes::with_lanes, prefer_large_pages, prefetch};
+use crate::kernels::{lanes::with_lanes, prefetch};
 use crate::searcher::{Searcher, Space};
 use crate::threads::Threads;
 use crate::work::{Outline, Visit};
@@ -113,9 +113,9 @@ impl Tree {
         let mut rows: Vec<u32> = (0..points.rows() as u32).collect();
         let size = points.rows() * points.width() + PASS;
         let mut values = match points.values() {
-            Values::F64(_) => Values::F64(prefer_large_pages(vec![0.0; size])),
-            Values::F32(_) => Values::F32(prefer_large_pages(vec![0.0; size])),
-            Values::U8(_) => Values::U8(prefer_large_pages(vec![0; size])),
+            Values::F64(_) => Values::F64(vec![0.0; size]),
+            Values::F32(_) => Values::F32(vec![0.0; size]),
+            Values::U8(_) => Values::U8(vec![0; size]),
         };
         let splitter = Splitter { points, scales: &scales, shape, level };
         let builder = Builder { splitter, metric, threads };

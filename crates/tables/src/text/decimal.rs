@@ -1,6 +1,7 @@
 //! Settling a file's decimal mark. `1.5` and `1,5` each prove one; `1.234` and `1,234` prove none.
 
-use super::numbers::{self, Numbers, Tally};
+use super::numbers::{self, Numbers};
+use super::tally::Tally;
 use super::{Layout, Record};
 use crate::error::quoted;
 use crate::{Decimal, Error, Result};

@@ -1,6 +1,7 @@
 //! The cells of a text once read: each column as numbers or as categories, beside the text itself.
 
-use super::numbers::{Numbers, Tally};
+use super::numbers::Numbers;
+use super::tally::Tally;
 use super::{Dialect, Layout, Record};
 use crate::Decimal;
 use crate::categories::{Categories, Spellings};

@@ -10,7 +10,9 @@ mod margins;
 mod numbers;
 mod points;
 mod separator;
+mod short;
 mod split;
+mod tally;
 
 pub(crate) use grid::{Declared, Grid};
 pub(crate) use margins::FOOTER_ROWS;

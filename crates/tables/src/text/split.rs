@@ -85,6 +85,25 @@ impl Dialect {
         }
     }
 
+    /// Where [`Self::cell`] would end, but sooner. `ahead` is the record and the text after it.
+    #[inline(always)]
+    pub fn cell_end(self, record: &str, ahead: &[u8], start: usize) -> usize {
+        const EACH: u128 = u128::MAX / 255;
+        let mut at = start;
+        if self.separator != b' ' && ahead.get(start) != Some(&b'"') {
+            while let Some(&sixteen) = ahead[at..].first_chunk() {
+                // Taking one from each byte sets the top bit of the first that is zero.
+                let word = u128::from_le_bytes(sixteen) ^ (u128::from(self.separator) * EACH);
+                let found = word.wrapping_sub(EACH) & !word & (128 * EACH);
+                at += found.trailing_zeros() as usize / 8;
+                if found != 0 || at >= record.len() {
+                    return at.min(record.len());
+                }
+            }
+        }
+        self.cell(record, start).1
+    }
+
     /// The cells of a record, as written.
     pub fn cells(self, record: &str) -> impl Iterator<Item = Cow<'_, str>> {
         let mut at = 0;
@@ -199,7 +218,7 @@ impl<'a> Records<'a> {
             cuts.push(line_after(bytes.len().min(last + size)));
         }
         let mut records = Vec::new();
-        for cuts in cuts.windows(2).collect::<Vec<_>>().chunks(4 * threads.count()) {
+        for cuts in cuts.windows(2).collect::<Vec<_>>().chunks(8 * threads.count()) {
             let hoped = threads.map(cuts, |cut| {
                 let mut piece = Self { next: Position { byte: cut[0], line: 0 }, ..*self };
                 let mut records = Vec::new();
@@ -208,7 +227,10 @@ impl<'a> Records<'a> {
             for (cut, hoped) in cuts.iter().zip(hoped) {
                 match hoped.filter(|_| self.next.byte == cut[0]) {
                     Some((piece, next)) => {
-                        let above = self.next.line;
+                        let (above, pieces) = (self.next.line, (bytes.len() - from).div_ceil(size));
+                        if records.is_empty() {
+                            let _ = records.try_reserve(self.limits.rows.min(piece.len() * pieces));
+                        }
                         let moved = |at: Position| Position { line: above + at.line, ..at };
                         records.extend(
                             piece.iter().map(|it| Record { start: moved(it.start), ..*it }),
