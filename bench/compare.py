@@ -15,7 +15,7 @@ from statistics import median
 from time import perf_counter
 from typing import Any
 
-from workloads import BUILD_AIM, FOLDER, GROUPS, ROOT, VERBS, Workload
+from workloads import AUTO, AUTO_QUERIES, BUILD_AIM, FOLDER, GROUPS, GROWTH, ROOT, VERBS, Workload
 
 NEAREST = str(ROOT / "target" / "release" / "nearest")
 RUST = str(ROOT / "target" / "bench" / "release" / "bench")
@@ -132,16 +132,39 @@ def race(work: Workload, runs: int, every_peer: bool) -> bool:
     return not wrong
 
 
-def verbs(runs: int) -> None:
-    heading("verbs", "`nearest`, on 1,000,000 rows of 6 numbers and a class", "Seconds", "Peak MB")
+def auto(runs: int) -> None:
+    """The time of `auto` over that of the best exact index, with the builds."""
+    heading("auto", "Data", *(f"{queries:,} queries" for queries in AUTO_QUERIES))
+    for data, k in AUTO.items():
+        cells = []
+        for queries in AUTO_QUERIES:
+            times: dict[str, list[float]] = {"auto": [], "scan": [], "kd": [], "ball": []}
+            for method in list(times) * (2 * runs + 1):
+                run = execute([RUST, f"index-{queries}", method, str(k)], prepared(data))
+                times[method].append(json.loads(run.output)["seconds"])
+            medians = {method: median(seconds) for method, seconds in times.items()}
+            chosen = medians.pop("auto")
+            best = min(medians, key=medians.__getitem__)
+            cells.append(f"{chosen / medians[best]:.2f} of {best}")
+        row(data, *cells)
+
+
+def verbs() -> None:
+    """Single runs at ten times the usual size, and how time and memory grew on the way there."""
+    heading("verbs", "`nearest`", *(f"Ten times the {what}" for what in GROWTH))
     for verb in VERBS:
-        done = [execute([NEAREST, *verb.split()], prepared("verbs")) for _ in range(runs)]
-        seconds, megabytes = median(r.seconds for r in done), max(r.megabytes for r in done)
-        row(f"`{verb}`", f"{seconds:.2f}", f"{megabytes:.0f}")
+        cells = []
+        for shapes in GROWTH.values():
+            folders = [prepared("-".join(["verbs", *map(str, shape)])) for shape in shapes]
+            usual, large = (execute([NEAREST, *verb.split()], folder) for folder in folders)
+            slower, larger = large.seconds / usual.seconds, large.megabytes / usual.megabytes
+            time = f"{large.seconds:.2f} s ({slower:.0f}x)"
+            cells.append(f"{time}, {large.megabytes:.0f} MB ({larger:.0f}x)")
+        row(f"`{verb}`", *cells)
 
 
 def main() -> int:
-    names = [*GROUPS, "verbs", *(work.name for group in GROUPS.values() for work in group)]
+    names = [*GROUPS, "auto", "verbs", *(work.name for group in GROUPS.values() for work in group)]
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
     parser.add_argument("only", nargs="*", help=f"any of: {', '.join(names)} (default: all)")
     parser.add_argument("--runs", type=int, default=3, help="turns for each side (default: 3)")
@@ -157,8 +180,10 @@ def main() -> int:
             heading(group, "Workload", *columns, "Answers, ours / peer", "Other peers, s")
             for work in chosen:
                 right &= race(work, options.runs, not options.quick)
+    if "auto" in only:
+        auto(options.runs)
     if "verbs" in only:
-        verbs(options.runs)
+        verbs()
     return 0 if right else 1
 
 

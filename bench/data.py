@@ -80,8 +80,33 @@ ARRAYS: dict[str, Callable[[], Arrays]] = {
     "repeats5": lambda: split(random.poisson(1.5, (330_000, 5)), 30_000),
     "uniform50": lambda: split(random.random((44_000, 50)), 4000),
     "few96": lambda: split(gaussian(400_020, 96), 20),
+    "small24": lambda: split(random.lognormal(0, 0.6, (205_000, 24)), 200_000),
+    "flat40": lambda: split(gaussian(86_000, 7) @ gaussian(7, 40) + gaussian(86_000, 40) / 9, 6000),
+    "towns3": lambda: split(clustered(1_000_000, 3, 900, 60), 700_000),
     "many12": lambda: split(gaussian(1_002_000, 12), 1_000_000),
 }
+
+
+def mixed(rows: int) -> pl.DataFrame:
+    """Like a shop's records: counts, prices with gaps, measurements, and a few kinds of word."""
+    columns: dict[str, Any] = {"id": np.arange(rows)}
+    for at in range(3):
+        price = random.lognormal(3, 1.5, rows).round(2)
+        columns[f"count{at}"] = random.poisson(4 * 10**at, rows)
+        columns[f"price{at}"] = np.where(random.random(rows) < 0.03, np.nan, price)
+        columns[f"size{at}"] = random.standard_normal(rows)
+        columns[f"kind{at}"] = np.array(["ash", "elm", "oak", "willow"])[random.integers(4, size=rows)]
+    return pl.DataFrame(columns).fill_nan(None)
+
+
+def write_tables(folder: Path, rows: int, width: int, classes: int) -> None:
+    """Overlapping classes in table.csv, and the same rows with an amount in amounts.csv."""
+    y = random.integers(classes, size=rows)
+    x = gaussian(classes, width)[y] * 2.5 / width**0.5 + gaussian(rows, width)
+    amounts = pl.Series("target", x[:, :5].sum(axis=1) + gaussian(rows, 1)[:, 0])
+    names = pl.Series("class", np.char.add("c", y.astype(str)))
+    for name, target in [("table", names), ("amounts", amounts)]:
+        pl.DataFrame(x).with_columns(target).write_csv(folder / f"{name}.csv", float_precision=4)
 
 
 def write(name: str, folder: Path) -> None:
@@ -89,11 +114,10 @@ def write(name: str, folder: Path) -> None:
         shutil.copy(ROOT / "fixtures" / "iris.csv", folder / "table.csv")
     elif name == "large_csv":
         pl.DataFrame(gaussian(526_000, 20)).write_csv(folder / "table.csv", float_precision=6)
-    elif name == "verbs":
-        arrays = labelled(1_000_000, 6)
-        classes = pl.Series("class", np.array(["ash", "elm", "oak"])[arrays["y"]])
-        table = pl.DataFrame(arrays["x"]).with_columns(classes)
-        table.write_csv(folder / "table.csv", float_precision=4)
+    elif name == "mixed_csv":
+        mixed(730_000).write_csv(folder / "table.csv")
+    elif name.startswith("verbs-"):
+        write_tables(folder, *map(int, name.split("-")[1:]))
     else:
         arrays = ARRAYS[name]()
         # k-means starts from the first rows.

@@ -53,6 +53,16 @@ GROUPS = {
         Workload("iris", "a 150-row CSV: read, scale, choose k",
                  "small", "iris", ("scikit-learn",), 100, k=50),
     ],
+    "ends": [
+        Workload("few", "400,000 x 96 Gaussian, 20 queries",
+                 "search", "few96", BRUTE[:2], k=1),
+        Workload("many", "2,000 x 12 Gaussian, 1,000,000 queries",
+                 "search", "many12", BRUTE[:2], k=1),
+        Workload("single3", "200,000 single queries from Rust, 1,000,000 x 3",
+                 "single", "uniform3", ("kiddo",)),
+        Workload("single8", "20,000 single queries from Rust, 200,000 x 8",
+                 "single", "gauss8", ("kiddo",)),
+    ],
     "other": [
         Workload("bytes", "Fashion-MNIST as bytes, k = 100, 2,000 queries",
                  "search", "fashion_bytes", BRUTE[:2], k=100),
@@ -64,14 +74,14 @@ GROUPS = {
                  "search", "repeats5", ("intelex-kd", "scipy"), k=25),
         Workload("chebyshev", "40,000 x 50 uniform, Chebyshev, 4,000 queries",
                  "search", "uniform50", BRUTE[:2], k=3, metric="chebyshev"),
-        Workload("few", "400,000 x 96 Gaussian, 20 queries",
-                 "search", "few96", BRUTE[:2], k=1),
-        Workload("many", "2,000 x 12 Gaussian, 1,000,000 queries",
-                 "search", "many12", BRUTE[:2], k=1),
-        Workload("single3", "200,000 single queries from Rust, 1,000,000 x 3",
-                 "single", "uniform3", ("kiddo",)),
-        Workload("single8", "20,000 single queries from Rust, 200,000 x 8",
-                 "single", "gauss8", ("kiddo",)),
+        Workload("small-table", "5,000 x 24 log-normal, 200,000 queries",
+                 "search", "small24", BRUTE[:2], k=5),
+        Workload("flat", "80,000 x 40 near 7 dimensions, 6,000 queries",
+                 "search", "flat40", ("intelex", "intelex-kd", "faiss"), k=15),
+        Workload("towns", "300,000 x 3 in 900 clusters, 700,000 queries",
+                 "search", "towns3", TREES[:2], k=4),
+        Workload("mixed-csv", "reading an 80 MB CSV of numbers, words and gaps",
+                 "read", "mixed_csv", ("polars", "pandas")),
     ],
     "large": [
         Workload("clusters-10x", "1,000,000 x 32 in 50 clusters, 10,000 queries",
@@ -89,7 +99,9 @@ WORKLOADS = {workload.name: workload for group in GROUPS.values() for workload i
 # The approximate index's build is timed in the same runs as its queries.
 BUILD_AIM = 4
 
-# Each verb on a CSV of a million rows. No peer does these jobs whole, so there is no ratio.
+MODELS = ("centroid", "prototypes", "lvq", "perceptron", "logistic", "network")
+
+# Each verb and each model on a CSV. No peer does these jobs whole, so there is no ratio.
 VERBS = [
     "inspect table.csv",
     "tune table.csv",
@@ -99,4 +111,18 @@ VERBS = [
     "search table.csv -k 10 -o rows.npy",
     "cluster table.csv -k 8",
     "map table.csv -k 5 --plot map.svg",
+    *(f"fit table.csv --model {model} -o other.model" for model in MODELS),
+    *(f"fit amounts.csv --model {model} -o other.model" for model in ("ridge", "lasso")),
 ]
+
+# The data and k on which `auto` is timed against each exact index, with few queries and with many.
+AUTO = {"uniform3": 10, "gauss8": 10, "clusters32": 10, "many12": 1, "repeats5": 25,
+        "small24": 5, "flat40": 15, "towns3": 4, "uniform50": 3}  # fmt: skip
+AUTO_QUERIES = (100, 4000)
+
+# Tables at the usual size and at ten times it, as rows, columns and classes.
+GROWTH = {
+    "rows": ((100_000, 6, 3), (1_000_000, 6, 3)),
+    "columns": ((600, 1000, 3), (600, 10_000, 3)),
+    "classes": ((20_000, 6, 100), (20_000, 6, 1000)),
+}

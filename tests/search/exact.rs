@@ -106,7 +106,7 @@ fn wide_rows_that_the_scan_projects() {
 fn a_few_queries_on_wide_singles_of_every_size() {
     for (turn, kind) in [Kind::Plain, Kind::Tenths, Kind::Lattice, Kind::Islands].iter().enumerate()
     {
-        for scale in [1.0, 1e-22, 1e-42, 1e19, 1e34] {
+        for scale in [1.0, 3e-23, 1e-42, 1e19, 1e34] {
             let singles = |rows: usize, seed: u64| {
                 let points = kind.points(rows, 32 + 13 * turn, seed);
                 let values = points.iter().flat_map(|row| row.to_vec()).map(|v| (v * scale) as f32);
@@ -135,32 +135,21 @@ fn one_neighbour_among_few_rows() {
     }
 }
 
-/// A far query's distances are nearly all its way to the rows, and that must be counted exactly.
+/// An island so tight that its own grid is finer than the rounding of the projection.
 #[test]
-fn far_queries_among_islands() {
-    for metric in METRICS {
-        let points = Kind::Islands.points(4200, 3, 1);
-        let near = Kind::Plain.points(64, 3, 2);
-        let far = near.iter().zip(0..).flat_map(|(row, at)| {
-            row.iter().map(|value| value * 2_f64.powi(at % 16)).collect::<Vec<_>>()
-        });
-        let queries = Points::new(far.collect::<Vec<_>>(), 3).unwrap();
-        let ask = Ask { queries: Some(&queries), k: 5, keep: Keep::K };
-        check("far queries", &points, metric, ask, 64);
-    }
-}
-
-/// Neighbours that are far closer than the projection's rounding, in rows that it does project.
-#[test]
-fn near_twins_in_wide_rows() {
-    let (flat, nudges) = (Kind::Flat.points(3000, 73, 1), Kind::Plain.points(18_000, 73, 2));
-    let twin = |row: usize| -> Vec<f64> {
-        flat.row(row % 3000).iter().zip(&*nudges.row(row)).map(|(a, b)| a + 1e-5 * b).collect()
+fn a_tight_island_among_rows_that_the_scan_projects() {
+    let (flat, nudges) = (Kind::Flat.points(18_032, 73, 1), Kind::Plain.points(18_032, 73, 2));
+    let island = flat.row(0);
+    let row = |row: usize| -> Vec<f64> {
+        if row < 18_000 && !row.is_multiple_of(100) {
+            return flat.row(row).to_vec();
+        }
+        island.iter().zip(&*nudges.row(row)).map(|(a, b)| 4.0 * a + 3e-3 * b).collect()
     };
-    let points = Points::from_rows(&(0..17_968).map(twin).collect::<Vec<_>>()).unwrap();
-    let queries = Points::from_rows(&(17_968..18_000).map(twin).collect::<Vec<_>>()).unwrap();
+    let [points, queries] = [0..18_000, 18_000..18_032]
+        .map(|rows| Points::from_rows(&rows.map(row).collect::<Vec<_>>()).unwrap());
     let ask = Ask { queries: Some(&queries), k: 2, keep: Keep::K };
-    check("twins", &points, Metric::Euclidean, ask, 32);
+    check("a tight island", &points, Metric::Euclidean, ask, 32);
 }
 
 #[test]

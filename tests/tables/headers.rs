@@ -113,10 +113,8 @@ fn points_are_read_as_textbooks_print_them() {
         "(1, 5) -|(2, 6.5) +",
         "(1,5),-|(2,6.5),+",
         "((1, 5), -)|((2, 6.5), +)",
-        "Exercise 3|(1, 5)\t-|(2, 6.5)\t+",
-        "x y class|1,5 -|2,6.5 +",
-        "x,y,class|1,5 -|2,6.5 +",
-        "1, 5 -|2, 6.5 +",
+        "Exercise 3|( 1, 5 ) -,|( 2, 6.5 ) +,",
+        "x y class|(1, 5) -|(2, 6.5) +",
     ];
     for text in spellings {
         let table = read(text.replace('|', "\n"));
@@ -127,13 +125,32 @@ fn points_are_read_as_textbooks_print_them() {
         );
     }
     assert_eq!(read("A (1, 5) neg\nB (2, 6) pos\nC (3, 7) pos\n").cells(2), ["C", "3", "7", "pos"]);
-    refused(open("1,5 -\n2,6 +\n", &Options::default()), &["\"1,5 -\"", "--separator space"]);
+}
+
+#[test]
+fn near_misses_of_points_are_refused_with_their_cause() {
+    let cases = [
+        ("1,5 -|2,6 +", "both a comma and a space"),
+        ("x y class|1,5 -|2,6 +", "both a comma and a space"),
+        ("Exercise 3|1,5,3 m|2,7,3 f", "both a comma and a space"),
+        ("(1, 5) class A|(2, 7) class B", "more around it"),
+        ("(1, 5): neg|(2, 7): pos", "more around it"),
+        ("1) (1, 5) neg|2) (2, 7) pos", "more around it"),
+        ("name point class|A (1, 5) neg|B (2, 7) pos", "Name each coordinate"),
+        ("profit|(1,5)|(2,25)|3,1|(0,75)", "a point or a loss"),
+    ];
+    for (text, cause) in cases {
+        refused(open(text.replace('|', "\n"), &Options::default()), &[cause]);
+    }
 }
 
 #[test]
 fn tables_that_only_resemble_points_stay_as_they_are() {
     let first_row = |text: &str| read(text.replace('|', "\n")).cells(0);
     assert_eq!(first_row("x class|1,5 a|2,6 b"), ["1,5", "a"]);
+    assert_eq!(first_row("city\tplace\tn|A\t(40.7, -74.0)\t2|B\t(1, 5)\t3")[1], "(40.7, -74.0)");
+    let flats = Table::from_bytes("t.csv", "1,5,2 BHK\n2,7,1 RK\n".into(), &Options::default());
+    assert_eq!(flats.unwrap().cells(0), ["1", "5", "2 BHK"]);
     assert_eq!(first_row("id,size|1,2 rooms|2,3 rooms"), ["1", "2 rooms"]);
     assert_eq!(first_row("id,place|1,\"(1,5)\"|2,\"(2,6)\""), ["1", "(1,5)"]);
     assert_eq!(column(&read("gain;kind\n(1,5);a\n(2,6);b\n"), 0), [Some(-1.5), Some(-2.6)]);

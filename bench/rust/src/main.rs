@@ -32,6 +32,9 @@ fn main() -> prelude::Result<()> {
         ("approximate", "ours") => ours::approximate(k)?,
         ("network", "ours") => ours::network()?,
         ("search" | "single", "kiddo") => peers::kiddo(k, job == "single"),
+        (job, method) if let Some(queries) = job.strip_prefix("index-") => {
+            ours::index(method, k, queries.parse().expect("a number of queries"))?
+        }
         ("search", "linfa") => peers::linfa_search(k),
         ("kmeans", "linfa") => peers::linfa_kmeans(k),
         _ => panic!("{who} has no job called {job}"),

@@ -24,6 +24,21 @@ pub fn single(k: usize) -> Result<Fields> {
     Ok(vec![("seconds", seconds)])
 }
 
+/// One exact index on the first few queries, with its build.
+pub fn index(method: &str, k: usize, queries: usize) -> Result<Fields> {
+    let method = match method {
+        "scan" => Method::Scan,
+        "kd" => Method::Kd,
+        "ball" => Method::Ball,
+        _ => Method::Auto,
+    };
+    let index = Index::new(points("x")?, Metric::Euclidean, method)?;
+    let queries = points("q")?.select(&Vec::from_iter(0..queries));
+    let (seconds, found) = timed(|| index.search(&queries, k));
+    found?;
+    Ok(vec![("seconds", seconds)])
+}
+
 /// The build includes calibration, which the peers are given for free.
 pub fn approximate(k: usize) -> Result<Fields> {
     let method = Method::Approximate { recall: 0.99, seed: 1 };

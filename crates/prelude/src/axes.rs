@@ -1,7 +1,8 @@
 //! Principal axes: the directions in which points spread most, for drawing wide data flat.
 
 use crate::error::{check_width, require};
-use crate::sum::{add_scaled, dot, sum};
+use crate::sum::{column_means, sum};
+use crate::vector::{add_scaled, dot};
 use crate::{Points, Random, Result, matrix::runs};
 use nalgebra::DMatrix;
 use search::Threads;
@@ -37,8 +38,7 @@ impl PrincipalAxes {
         let width = points.width();
         let range = format!("from 1 to {width}, the number of columns");
         require((1..=width).contains(&count), "the number of axes", count, range)?;
-        let mut centre = vec![0.0; width];
-        points.iter().for_each(|row| add_scaled(&mut centre, 1.0 / points.rows() as f64, &row));
+        let centre = column_means(points, 0..points.rows());
         let total = sum(points.iter().map(|row| minus(&row, &centre)).map(|row| dot(&row, &row)));
 
         let mut random = Random::new(0);

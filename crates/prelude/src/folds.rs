@@ -37,16 +37,16 @@ impl Repeats {
         }
         let copies = Copies::find(points);
         let key = |row: usize| (copies.group_of()[row], targets.of(row));
-        let rows = by_place_and_target(&copies, targets);
+        let rows = by_site_and_target(&copies, targets);
         Ok(rows.chunk_by(|&a, &b| key(a) == key(b)).map(<[usize]>::to_vec).collect())
     }
 }
 
-/// Every row, in an order that puts equal points together, and among them equal targets.
-pub(crate) fn by_place_and_target(copies: &Copies, targets: &Targets) -> Vec<usize> {
-    let place = copies.group_of();
-    let mut rows: Vec<usize> = (0..place.len()).collect();
-    rows.sort_by(|&a, &b| place[a].cmp(&place[b]).then_with(|| targets.of(a).order(targets.of(b))));
+/// Every row, in an order that puts each site (a distinct point) together, and in it equal targets.
+pub(crate) fn by_site_and_target(copies: &Copies, targets: &Targets) -> Vec<usize> {
+    let site = copies.group_of();
+    let mut rows: Vec<usize> = (0..site.len()).collect();
+    rows.sort_by(|&a, &b| site[a].cmp(&site[b]).then_with(|| targets.of(a).order(targets.of(b))));
     rows
 }
 

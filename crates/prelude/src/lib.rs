@@ -46,6 +46,7 @@ mod random;
 mod scaling;
 mod scores;
 mod sum;
+mod vector;
 
 pub use axes::PrincipalAxes;
 pub use data::{DataSet, NoisyCurve, Shape};

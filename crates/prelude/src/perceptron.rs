@@ -1,7 +1,7 @@
 //! Rosenblatt's perceptron: when a row is on the wrong side of the line, move the line towards it.
 
 use crate::error::{check_count, check_lengths, check_parts, check_rate, check_size, check_width};
-use crate::sum::{add_scaled, dot};
+use crate::vector::{add_scaled, dot};
 use crate::{Classifier, Error, Labels, Points, Prediction, Random, Result, network::MOST_WEIGHTS};
 use search::Threads;
 use serde::{Deserialize, Serialize};

@@ -3,7 +3,7 @@
 
 use crate::error::{check_count, check_lengths};
 use crate::kmeans::start::first_distinct;
-use crate::{KMeans, Knn, KnnClassifier, Labels, Metric, Points, Result, sum::Sum};
+use crate::{KMeans, Knn, KnnClassifier, Labels, Metric, Points, Result, sum::column_means};
 
 /// Settings for nearest centroid: each class is kept as the mean of its rows.
 ///
@@ -24,13 +24,8 @@ pub struct Centroid {
 impl Centroid {
     /// Finds the mean of each class.
     pub fn fit(&self, points: &Points, labels: &Labels) -> Result<KnnClassifier> {
-        let (centroids, labels) = within_each_class(points, labels, |rows| {
-            let mut sums = vec![Sum::default(); points.width()];
-            for &row in rows {
-                sums.iter_mut().zip(&*points.row(row)).for_each(|(sum, &value)| sum.add(value));
-            }
-            Ok(sums.iter().map(|sum| sum.total() / rows.len() as f64).collect())
-        })?;
+        let mean = |rows: &[usize]| Ok(column_means(points, rows.iter().copied()));
+        let (centroids, labels) = within_each_class(points, labels, mean)?;
         nearest_of(&centroids, &labels, self.metric)
     }
 }

@@ -1,5 +1,7 @@
 //! Sums that do not depend on the order of their terms.
 
+use crate::Points;
+
 /// A running sum that carries its own rounding error (Knuth's two-sum). It is as good as a sum in
 /// twice the precision, so shuffling the rows leaves a mean as it was.
 #[derive(Debug, Clone, Copy, Default)]
@@ -37,17 +39,14 @@ pub fn mean(values: &[f64]) -> f64 {
     sum(values.iter().copied()) / values.len().max(1) as f64
 }
 
-pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
-    // Four running sums, since each addition to a single one would wait for the last.
-    let ((a_fours, a_rest), (b_fours, b_rest)) = (a.as_chunks::<4>(), b.as_chunks::<4>());
-    let mut sums = [0.0; 4];
-    for (a, b) in a_fours.iter().zip(b_fours) {
-        sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
+/// The mean of each column over these rows, whatever their order.
+pub(crate) fn column_means(
+    points: &Points,
+    rows: impl ExactSizeIterator<Item = usize>,
+) -> Vec<f64> {
+    let (count, mut sums) = (rows.len() as f64, vec![Sum::default(); points.width()]);
+    for row in rows {
+        sums.iter_mut().zip(&*points.row(row)).for_each(|(sum, &value)| sum.add(value));
     }
-    sums.into_iter().chain(a_rest.iter().zip(b_rest).map(|(a, b)| a * b)).sum()
-}
-
-/// Adds `factor` times `terms` to `sums`.
-pub(crate) fn add_scaled(sums: &mut [f64], factor: f64, terms: &[f64]) {
-    sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += factor * term);
+    sums.iter().map(|sum| sum.total() / count).collect()
 }

@@ -1,7 +1,7 @@
 //! A column of text as categories, with the spellings of one category joined.
 
 use crate::words::{folded, is_gap, spelling, trimmed};
-use foldhash::{HashMap, HashMapExt};
+use foldhash::HashMap;
 use search::Threads;
 use std::borrow::Cow;
 use std::cmp::Reverse;
@@ -151,25 +151,4 @@ fn name(entries: &[Entry]) -> String {
     let forms = entries.chunk_by(|a, b| a.written == b.written);
     let written = forms.min_by_key(|form| Reverse(rows(form))).map_or("", |form| form[0].written);
     if written.is_ascii() { written.into() } else { written.nfc().collect() }
-}
-
-/// Finds a piece of text among names: as spelt, or else in any letter case if only one name fits.
-pub(crate) struct Lookup {
-    exact: HashMap<String, usize>,
-    any_case: HashMap<String, Option<usize>>,
-}
-
-impl Lookup {
-    pub fn new<'a>(names: impl IntoIterator<Item = &'a String>) -> Self {
-        let (mut exact, mut any_case) = (HashMap::new(), HashMap::new());
-        for (index, name) in names.into_iter().enumerate() {
-            exact.entry(spelling(name).into_owned()).or_insert(index);
-            any_case.entry(folded(name)).and_modify(|only| *only = None).or_insert(Some(index));
-        }
-        Self { exact, any_case }
-    }
-
-    pub fn find(&self, text: &str) -> Option<usize> {
-        self.exact.get(&*spelling(text)).copied().or_else(|| *self.any_case.get(&folded(text))?)
-    }
 }

@@ -4,7 +4,7 @@ use crate::formats::arff::{Arff, is_arff};
 use crate::formats::npy::Npy;
 use crate::formats::{self, Format, xlsx};
 use crate::source::{Source, decode};
-use crate::text::{FOOTER_ROWS, Layout, Part, Position};
+use crate::text::{FOOTER_ROWS, Layout, Part, Position, after_line_end};
 use crate::{Options, Result, Table};
 use std::path::Path;
 
@@ -150,8 +150,7 @@ impl Lines {
                 _ if self.ended => {}
                 None => self.source.limits.check_line(&self.source.name, line, settled.len())?,
                 Some(at) => {
-                    let ending = if self.bytes[at..].starts_with(b"\r\n") { 2 } else { 1 };
-                    let rest = self.bytes.split_off(at + ending);
+                    let rest = self.bytes.split_off(after_line_end(&self.bytes, at));
                     return Ok(decode(std::mem::replace(&mut self.bytes, rest)));
                 }
             }

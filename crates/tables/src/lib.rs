@@ -28,6 +28,8 @@ mod categories;
 mod chunks;
 mod error;
 mod formats;
+mod limits;
+mod lookup;
 mod number;
 mod options;
 mod recipe;
@@ -41,7 +43,8 @@ mod write;
 
 pub use chunks::Chunks;
 pub use error::{Error, Result};
-pub use options::{Decimal, Limits, Options};
+pub use limits::Limits;
+pub use options::{Decimal, Options};
 pub use recipe::{Recipe, Value};
 pub use roles::{Choices, Dataset, Need, SetAside, Target, Task};
 pub use source::read_text;

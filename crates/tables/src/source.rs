@@ -1,6 +1,6 @@
 //! Where bytes come from: a file, standard input or memory, gzipped or not.
 
-use crate::options::{out_of_memory, zeros};
+use crate::limits::{out_of_memory, zeros};
 use crate::{Error, Limits, Result};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;

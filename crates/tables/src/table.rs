@@ -1,8 +1,9 @@
 //! A file's rows and columns, whatever its format.
 
 use crate::array::Array;
-use crate::categories::{Categories, Lookup, Spellings};
+use crate::categories::{Categories, Spellings};
 use crate::error::{listed, quoted};
+use crate::lookup::Lookup;
 use crate::source::Source;
 use crate::text::{Declared, Grid};
 use crate::words::{folded, name_words, spelling, trimmed};
@@ -306,9 +307,14 @@ impl Table {
         }
     }
 
+    /// A column as a message calls it.
+    pub(crate) fn column(&self, column: usize) -> String {
+        self.0.heading.column(column)
+    }
+
     /// An error that names a cell and quotes it. The problem goes on from the quotation.
     pub(crate) fn fault(&self, row: usize, column: usize, problem: &str) -> Error {
-        let place = format!("{}, {}", self.place(row), self.0.heading.column(column));
+        let place = format!("{}, {}", self.place(row), self.column(column));
         Error::at(place, format!("{} {problem}", quoted(trimmed(&self.cell(row, column)))))
     }
 

@@ -1,7 +1,7 @@
 //! Lasso: least squares that pays for the size of each weight, which sets some to exactly zero.
 
 use super::{LinearModel, Penalty, Problem, falling, ridge::least_squares};
-use crate::sum::{add_scaled, dot};
+use crate::vector::{add_scaled, dot};
 use crate::{Points, Result};
 
 /// Done once no step moves the fit by this part of the target's size.

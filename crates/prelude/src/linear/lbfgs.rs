@@ -1,7 +1,7 @@
 //! L-BFGS: descent that learns the curvature from its last few steps, and so needs no rate.
 
 use crate::Result;
-use crate::sum::{add_scaled, dot};
+use crate::vector::{add_scaled, dot};
 use std::collections::VecDeque;
 
 const MEMORY: usize = 10;

@@ -15,8 +15,8 @@ pub use ridge::Ridge;
 
 use crate::error::{check_lambda, check_values, check_width};
 use crate::{
-    Fold, Folds, Points, Regressor, Repeats, Result, Targets, mean_squared_error, sum::add_scaled,
-    sum::dot,
+    Fold, Folds, Points, Regressor, Repeats, Result, Targets, mean_squared_error,
+    vector::add_scaled, vector::dot,
 };
 use problem::Problem;
 use search::Threads;
@@ -74,8 +74,9 @@ trait Penalty {
         let problem = Problem::new(points, values)?;
         let lambdas = Self::candidates(&problem);
         let targets = Targets::Values(values.to_vec());
-        let repeats = Repeats::suited_to(points, &targets)?;
-        let count = repeats.groups(points, &targets)?.len().min(5);
+        let distinct = Repeats::Together.groups(points, &targets)?.len();
+        let repeats = Repeats::for_counts(points.rows(), distinct);
+        let count = if repeats == Repeats::Together { distinct } else { points.rows() }.min(5);
 
         let mut errors = vec![0.0; lambdas.len()];
         if count > 1 {

@@ -2,8 +2,8 @@
 
 use super::LinearModel;
 use crate::error::{check_size, check_values};
-use crate::sum::{Sum, dot};
 use crate::{Points, Result, matrix::runs, mean};
+use crate::{sum::Sum, vector::dot};
 use nalgebra::{DMatrix, DVector};
 use search::Threads;
 

@@ -1,6 +1,6 @@
 //! The singular value decomposition, to full precision in its weak directions too.
 
-use crate::{product::times_transposed, sum::dot};
+use crate::{product::times_transposed, vector::dot};
 use nalgebra::{DMatrix, DVector};
 
 /// A direction this much weaker than the strongest is rounding error, and gets no weight.

@@ -5,7 +5,7 @@
 
 use super::poll::Bloc;
 use crate::{Method, Metric, Points, Result, Targets};
-use crate::{folds::by_place_and_target, labels::Target, sum::sum};
+use crate::{folds::by_site_and_target, labels::Target, sum::sum};
 use search::{Ask, Copies, Index, Keep, Neighbour, Threads};
 
 #[derive(Debug)]
@@ -32,7 +32,7 @@ impl Sites {
             index = Index::new(points.select(copies.first_rows()), metric, method)?;
         }
 
-        let rows = by_place_and_target(&copies, &targets);
+        let rows = by_site_and_target(&copies, &targets);
         let (mut blocs, mut starts) = (Vec::new(), vec![(0, 0)]);
         for site in rows.chunk_by(|&a, &b| copies.group_of()[a] == copies.group_of()[b]) {
             for bloc in site.chunk_by(|&a, &b| targets.of(a).class == targets.of(b).class) {

@@ -48,7 +48,7 @@ pub(super) fn of_race(space: &Space) -> f64 {
 
 /// A query that scores this many of the scan's `rows` and `cells`, at this `width`.
 fn of_scanning(width: f64, rows: f64, cells: f64) -> f64 {
-    rows * (0.08 + 0.003 * width) + cells * (40.0 + width)
+    rows * (0.08 + 0.003 * width) + cells * (75.0 + width)
 }
 
 /// A query that meets all of a scan.
@@ -125,12 +125,14 @@ pub(super) fn guess_in_tree(space: &Space, needs: usize) -> f64 {
     let size = (rows / 32).max(256);
     let [smaller, larger] = [size / 8, size].map(|size| {
         let points = space.points.select(&spread_over(rows, size, 1));
-        in_tree(&Tree::build(Space { points, ..space.clone() }, Shape::Kd, Threads::One), needs)
+        in_tree(&Tree::build(Space { points, ..space.clone() }, Shape::Kd, Threads::One), 1)
     });
     // Growth slows as the rows close in around a query, unless a query still meets them all.
     let growth = (larger / smaller).clamp(1.0, 8.0);
     let doublings = (rows / size).ilog2() as usize;
-    (0..doublings).fold(larger, |effort, _| effort * growth.cbrt()) * (0.5 + growth / 16.0)
+    let for_one = (0..doublings).fold(larger, |effort, _| effort * growth.cbrt());
+    // A small sample has too few rows to show what more neighbours cost: about their fourth root.
+    most_in_tree(space).min(for_one * (0.5 + growth / 16.0) * (needs as f64).sqrt().sqrt())
 }
 
 /// A list for one probe, which will find itself too.

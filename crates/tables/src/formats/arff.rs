@@ -1,9 +1,9 @@
 //! Weka's ARFF, dense and sparse. Its rows are rewritten, line for line, as plain delimited text.
 
-use crate::categories::Lookup;
 use crate::error::{listed, quoted};
+use crate::lookup::Lookup;
 use crate::table::Heading;
-use crate::text::{Declared, Layout, Position, push_cell};
+use crate::text::{Declared, Layout, Position, after_line_end, push_cell};
 use crate::{Error, Limits, Result};
 use phrases::count;
 use std::borrow::Cow;
@@ -32,8 +32,8 @@ fn lines(text: &str, mut at: Position) -> impl Iterator<Item = (&str, usize, Pos
     std::iter::from_fn(move || {
         let rest = text.get(at.byte..).filter(|rest| !rest.is_empty())?;
         let length = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
-        let ending = if rest[length..].starts_with("\r\n") { 2 } else { 1 };
-        at = Position { byte: text.len().min(at.byte + length + ending), line: at.line + 1 };
+        at =
+            Position { byte: after_line_end(text.as_bytes(), at.byte + length), line: at.line + 1 };
         Some((rest[..length].trim(), at.line - 1, at))
     })
 }

@@ -2,7 +2,7 @@
 
 use crate::array::Array;
 use crate::error::quoted;
-use crate::options::{size, zeros};
+use crate::limits::{size, zeros};
 use crate::source::Source;
 use crate::table::Heading;
 use crate::text::{Declared, Layout, Position, push_cell};

@@ -1,8 +1,8 @@
 //! Excel workbooks. One sheet is rewritten, row for row, as plain delimited text.
 
 use super::not_a_table;
-use crate::categories::Lookup;
 use crate::error::{listed, quoted};
+use crate::lookup::Lookup;
 use crate::number::written;
 use crate::source::Source;
 use crate::text::{Dialect, Layout, Position, push_cell};

@@ -2,9 +2,10 @@
 
 use super::{Coding, Feature, Recipe};
 use crate::array::Array;
-use crate::categories::{Categories, Lookup};
+use crate::categories::Categories;
 use crate::error::{listed, quoted};
-use crate::options::zeros;
+use crate::limits::zeros;
+use crate::lookup::Lookup;
 use crate::table::{Body, Heading};
 use crate::text::{Declared, Layout, Position, push_cell};
 use crate::{Decimal, Error, Limits, Result, Table, number};
@@ -46,7 +47,7 @@ impl Recipe {
         self.points(table, (!all).then_some(rows))
     }
 
-    /// One point from a typed value for each of [`Self::names`] (`--at`).
+    /// One point from a typed value for each of [`Self::names`].
     pub fn apply_values(&self, values: &[impl AsRef<str>]) -> Result<Points> {
         self.apply(&self.table_of(values)?)
     }

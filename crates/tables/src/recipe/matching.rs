@@ -1,8 +1,8 @@
 //! Finding a recipe's features among the columns of another table.
 
 use super::{Coding, Recipe};
-use crate::categories::Lookup;
 use crate::error::{listed, quoted, sentence};
+use crate::lookup::Lookup;
 use crate::{Error, Result, Table};
 use phrases::count;
 

@@ -95,7 +95,8 @@ pub(super) fn ask(table: &Table, used: &[usize], open: &[bool]) -> Error {
     }
     // In a long list, few classes are the likeliest.
     classes.sort_by_key(|&(count, _)| count);
-    let classes = classes.iter().map(|(count, name)| format!("{name} ({count} classes)"));
+    let classes =
+        classes.iter().map(|(found, name)| format!("{name} ({})", phrases::count(*found, "class")));
     let mut problem =
         "which column is to be predicted? Give its name or number with --target.".to_string();
     for (task, names) in [("classify", listed(classes)), ("regress", listed(amounts))] {

@@ -1,8 +1,8 @@
 //! Reading the target, once it is known whether that is a class or an amount.
 
 use super::{Choices, Need, aside, notes, plain};
-use crate::categories::Lookup;
 use crate::error::{listed, quoted};
+use crate::lookup::Lookup;
 use crate::number::written;
 use crate::summary::{all_whole, distinct, is_count};
 use crate::{Error, Result, Table};
@@ -111,12 +111,11 @@ fn labels_column(table: &Table, labels: &Table, name: Option<&str>) -> Result<us
 /// The task that a target's values point to, and why.
 fn task_of(table: &Table, column: usize, need: Need) -> Result<(Task, String)> {
     if !table.is_numeric(column) {
-        let count = table.categories(column).names.len();
         // Amounts with words among them would make a class of every amount.
         if need == Need::Target && aside::words_among_amounts(table, column).is_some() {
             table.check_numbers(column, ", or give --task classify")?;
         }
-        let classes = if count == 1 { "1 class".into() } else { format!("{count} classes") };
+        let classes = count(table.categories(column).names.len(), "class");
         return Ok((Task::Classify, format!("as the target is text, with {classes}")));
     }
     let values = table.values(column);
@@ -135,10 +134,7 @@ fn task_of(table: &Table, column: usize, need: Need) -> Result<(Task, String)> {
              classify or --task regress.",
             distinct[0]
         );
-        Err(Error::at(
-            format!("{}, column {}", table.name(), quoted(&table.names()[column])),
-            problem,
-        ))
+        Err(Error::at(format!("{}, {}", table.name(), table.column(column)), problem))
     } else {
         Ok((Task::Classify, format!("or to regress: {has}, so --task will have to say")))
     }

@@ -1,22 +1,25 @@
 //! Rows of cells in text. Sheets and ARFF are rewritten as such text, so one reader serves all.
 //!
-//! [`separator`] finds what stands between cells, [`split`] cuts the text, [`header`] and
-//! [`margins`] find where the data starts and ends, and [`numbers`] reads it on all cores.
+//! [`separator`] finds what stands between cells, with help from [`points`], and [`records`] and
+//! [`dialect`] cut the text. [`header`] and [`margins`] find where the data starts and ends.
+//! [`numbers`] reads it on all cores, by way of [`short`] and [`tally`].
 
 mod decimal;
+mod dialect;
 mod grid;
 mod header;
 mod margins;
 mod numbers;
 mod points;
+mod records;
 mod separator;
 mod short;
-mod split;
 mod tally;
 
+pub(crate) use dialect::{Dialect, push_cell};
 pub(crate) use grid::{Declared, Grid};
 pub(crate) use margins::FOOTER_ROWS;
-pub(crate) use split::{Dialect, Position, Record, Records, push_cell};
+pub(crate) use records::{Position, Record, Records, after_line_end};
 
 use crate::error::{lines, listed, quoted};
 use crate::table::{Body, Heading};

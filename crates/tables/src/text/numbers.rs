@@ -5,7 +5,7 @@
 use super::short::{self, Short};
 use super::tally::Tally;
 use super::{Layout, Record};
-use crate::options::zeros;
+use crate::limits::zeros;
 use crate::words::trimmed;
 use crate::{Decimal, Error, Result};
 use phrases::count;

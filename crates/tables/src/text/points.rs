@@ -1,4 +1,4 @@
-//! Points as textbooks print them: `(1, 5) neg`, or typed in haste, `1,5 neg`.
+//! Points as textbooks print them, `(1, 5) neg`, and near misses that would be cut into nonsense.
 
 use super::Dialect;
 use crate::error::quoted;
@@ -7,62 +7,73 @@ use crate::{Decimal, Error, Result};
 
 /// Whether these first rows are such points, which [`Dialect::POINTS`] cuts into `width` cells.
 pub(super) fn are_listed(file: &str, rows: &[&str], width: usize) -> Result<bool> {
-    let bracketed: Vec<&str> = rows.iter().filter_map(|row| in_brackets(row)).collect();
-    if bracketed.len() * 2 > rows.len() {
-        // Accountants put a loss in brackets.
-        if bracketed.iter().all(|inside| number::parse(inside, Decimal::Point).is_some()) {
-            let problem = format!(
-                "{} could be a point or a loss. Take the brackets off a point; write a loss \
-                 with a minus sign.",
-                quoted(&format!("({})", bracketed[0]))
-            );
-            return Err(Error::at(file, problem));
-        }
-        return Ok(true);
-    }
-
-    let is_typed = |row: &&str| before_class(row).is_some();
-    let (above, typed) = rows.split_at(rows.iter().position(is_typed).unwrap_or(rows.len()));
-    if typed.len() < 2 || !typed.iter().all(is_typed) {
+    // These mark off the cells of an ordinary table, whatever the cells hold.
+    if rows.iter().any(|row| row.trim_end_matches(';').contains(['\t', ';', '|', '"'])) {
         return Ok(false);
     }
-    // A header says how many columns there are.
-    if let Some(header) = above.last() {
-        let is_csv = header.split(',').count() + 1 == width;
-        return Ok(!is_csv && Dialect::POINTS.cells(header).count() == width);
+    let points: Vec<_> = rows.iter().filter_map(|row| Some((row, around_brackets(row)?))).collect();
+    if points.len() * 2 <= rows.len() {
+        return check_marks(file, rows, width).map(|()| false);
     }
-    let is_fraction = |numbers| number::parse(numbers, Decimal::Comma).is_some();
-    if typed.iter().filter_map(|row| before_class(row)).all(is_fraction) {
-        let problem = format!(
-            "{} has both a comma and a space between its values. If they are {width} cells, use \
-             one mark throughout. If the comma is a decimal mark, give --separator space.",
-            quoted(typed[0])
-        );
-        return Err(Error::at(file, problem));
+    let refuse = |row: &str, problem| Err(Error::at(file, format!("{} {problem}", quoted(row))));
+    let words = |text: &str| Dialect::POINTS.cells(text).count();
+    let is_loss = |[_, inside, after]: &[&str; 3]| {
+        number::parse(inside, Decimal::Point).is_some() || (is_number(inside) && words(after) == 0)
+    };
+    if points.iter().all(|(_, parts)| is_loss(parts)) {
+        let advice = "could be a point or a loss. Take the brackets off a point, and write a loss \
+                      with a minus sign.";
+        return refuse(points[0].0, advice);
     }
-    Ok(true)
+    let is_plain = |[name, _, class]: &[&str; 3]| {
+        words(name) <= 1 && words(class) <= 1 && !name.contains(')') && !class.contains([':', ';'])
+    };
+    if let Some((row, _)) = points.iter().find(|(_, parts)| !is_plain(parts)) {
+        return refuse(row, "is a point with more around it than a class. Write it as 1,5,neg.");
+    }
+    let coordinates = words(points[0].1[1]);
+    match rows.iter().take_while(|row| around_brackets(row).is_none()).last() {
+        Some(header) if words(header) + coordinates == width + 1 && !has_number(header) => {
+            refuse(header, "has one name for a whole point. Name each coordinate, as in x y class.")
+        }
+        _ => Ok(true),
+    }
+}
+
+/// Refuses rows such as `1,5 neg`, unless a header or the file's name shows what parts the cells.
+fn check_marks(file: &str, rows: &[&str], width: usize) -> Result<()> {
+    let has_both = |row: &&str| {
+        let (numbers, class) = row.trim().rsplit_once(' ').unwrap_or(("", ""));
+        is_coordinates(numbers) && !is_number(class) && !class.contains(',')
+    };
+    let (above, typed) = rows.split_at(rows.iter().position(has_both).unwrap_or(rows.len()));
+    let is_settled = match above.last() {
+        Some(header) if !has_number(header) => Dialect::POINTS.cells(header).count() != width,
+        _ => false,
+    };
+    let is_csv = file.to_lowercase().contains(".csv") || above.iter().any(|row| row.contains(','));
+    if is_settled || is_csv || typed.len() < 2 || !typed.iter().all(has_both) {
+        return Ok(());
+    }
+    let problem = format!(
+        "{} has both a comma and a space between its values. If they are {width} cells, use one \
+         mark throughout. Otherwise give --separator space or --separator ,",
+        quoted(typed[0])
+    );
+    Err(Error::at(file, problem))
+}
+
+/// What stands before, inside and after a row's brackets, if they hold coordinates.
+fn around_brackets(row: &str) -> Option<[&str; 3]> {
+    let (before, rest) = row.rsplit_once('(')?;
+    let (inside, after) = rest.split_once(')')?;
+    is_coordinates(inside).then_some([before, inside, after])
 }
 
 fn is_coordinates(text: &str) -> bool {
-    text.contains(',') && text.split(',').all(|part| part.trim().parse::<f64>().is_ok())
+    text.contains(',') && text.split(',').all(|part| is_number(part.trim()))
 }
 
-/// The coordinates in a row's one pair of brackets, unless quotes or other marks part its cells.
-fn in_brackets(row: &str) -> Option<&str> {
-    let (before, after) = row.split_once(')')?;
-    let (name, inside) = before.rsplit_once('(')?;
-    // A class may follow, and then a name may come first. Any more is a table of another kind.
-    let words = |text: &str| Dialect::POINTS.cells(text).count();
-    let is_plain =
-        !row.contains(['"', ';', '|']) && words(after) <= 1 && words(name) <= words(after);
-    // In a sheet saved with tabs, `(1,5)` is a loss of one and a half.
-    let is_loss = row.contains('\t') && is_number(inside);
-    (is_plain && !is_loss && is_coordinates(inside)).then_some(inside)
-}
-
-/// The coordinates of a row that is those, a space and one word. `1,5 kg` is a weight.
-fn before_class(row: &str) -> Option<&str> {
-    let (numbers, class) = row.trim().rsplit_once(' ')?;
-    let is_word = !is_number(class) && !number::is_unit(class) || class == "-";
-    (is_word && !class.contains([',', ';', '\t']) && is_coordinates(numbers)).then_some(numbers)
+fn has_number(row: &str) -> bool {
+    row.split_whitespace().any(is_number)
 }

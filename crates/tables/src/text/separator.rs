@@ -67,7 +67,8 @@ impl<'a> Trial<'a> {
 }
 
 fn guess(file: &str, text: &str, options: &Options) -> Result<Dialect> {
-    if let Some(trial) = Trial::new(text, Dialect::POINTS, options)
+    if options.decimal != Some(Decimal::Comma)
+        && let Some(trial) = Trial::new(text, Dialect::POINTS, options)
         && points::are_listed(file, &trial.rows, trial.width)?
     {
         return Ok(trial.dialect);
