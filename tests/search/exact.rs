@@ -138,13 +138,13 @@ fn one_neighbour_among_few_rows() {
 /// An island so tight that its own grid is finer than the rounding of the projection.
 #[test]
 fn a_tight_island_among_rows_that_the_scan_projects() {
-    let (flat, nudges) = (Kind::Flat.points(18_032, 73, 1), Kind::Plain.points(18_032, 73, 2));
+    let (flat, nudges) = (Kind::Flat.points(18_032, 73, 1), Kind::Flat.points(18_032, 73, 2));
     let island = flat.row(0);
     let row = |row: usize| -> Vec<f64> {
         if row < 18_000 && !row.is_multiple_of(100) {
             return flat.row(row).to_vec();
         }
-        island.iter().zip(&*nudges.row(row)).map(|(a, b)| 4.0 * a + 3e-3 * b).collect()
+        island.iter().zip(&*nudges.row(row)).map(|(a, b)| 4.0 * a + 2e-4 * b).collect()
     };
     let [points, queries] = [0..18_000, 18_000..18_032]
         .map(|rows| Points::from_rows(&rows.map(row).collect::<Vec<_>>()).unwrap());

@@ -87,7 +87,7 @@ impl Folds {
         repeats: Repeats,
         seed: u64,
     ) -> Result<Self> {
-        let mut groups = repeats.groups(points, targets)?;
+        let groups = repeats.groups(points, targets)?;
         let range = format!("from 2 to {}, the number of rows that can be held out", groups.len());
         require((2..=groups.len()).contains(&count), "the number of folds", count, range)?;
 
@@ -100,12 +100,16 @@ impl Folds {
                 scramble(first[row] ^ target.value.to_bits() ^ target.class as u64)
             })
         });
-        groups.sort_by(|a, b| {
-            let (a, b) = (a[0], b[0]);
-            let by_lot = targets.of(a).order(targets.of(b)).then(first[a].cmp(&first[b]));
-            by_lot.then_with(|| match points.row(a).partial_cmp(&points.row(b)) {
-                Some(order) if order.is_ne() => second[a].cmp(&second[b]).then(order),
-                _ => Ordering::Equal,
+        // Each card carries what it is sorted by, which saves fetching that at every comparison.
+        let card = |(at, group): (usize, &Vec<usize>)| (targets.of(group[0]), first[group[0]], at);
+        let mut deck: Vec<_> = groups.iter().enumerate().map(card).collect();
+        deck.sort_by(|a, b| {
+            a.0.order(b.0).then(a.1.cmp(&b.1)).then_with(|| {
+                let (a, b) = (groups[a.2][0], groups[b.2][0]);
+                match points.row(a).partial_cmp(&points.row(b)) {
+                    Some(order) if order.is_ne() => second[a].cmp(&second[b]).then(order),
+                    _ => Ordering::Equal,
+                }
             })
         });
 
@@ -113,14 +117,14 @@ impl Folds {
         let mut random = Random::new(seed);
         let mut order: Vec<usize> = (0..count).collect();
         let mut fold_of = vec![0; points.rows()];
-        for round in groups.chunks(count) {
+        for round in deck.chunks(count) {
             // Going round in one order keeps each class within one row of even. Values have no
             // classes to balance, and one order would always give the same fold the lowest.
             if matches!(targets, Targets::Values(_)) {
                 random.shuffle(&mut order);
             }
-            for (group, &fold) in round.iter().zip(&order) {
-                group.iter().for_each(|&row| fold_of[row] = fold);
+            for (&(.., group), &fold) in round.iter().zip(&order) {
+                groups[group].iter().for_each(|&row| fold_of[row] = fold);
             }
         }
         Ok(Self { fold_of, count })

@@ -9,9 +9,6 @@ use nalgebra::DVector;
 use search::Threads;
 use serde::{Deserialize, Serialize};
 
-/// Rows are taken this many at a time, so that memory does not grow with their number.
-const RUN: usize = 256;
-
 /// A network's layers, first to last.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Vec<SavedLayer>", into = "Vec<SavedLayer>")]
@@ -76,12 +73,17 @@ impl Layers {
         read: impl Fn(&[f64]) -> T + Sync,
     ) -> Result<Vec<T>> {
         check_width(points, self.inputs())?;
-        let answers = self.threads(points).map(runs(points.rows(), RUN), |run| {
+        let answers = self.threads(points).map(self.runs(points), |run| {
             let input = columns(points, run);
             let output = self.0[..depth].iter().fold(input, |input, layer| layer.forward(&input));
             output.as_slice().chunks(output.nrows()).map(&read).collect::<Vec<T>>()
         });
         Ok(answers.into_iter().flatten().collect())
+    }
+
+    /// Rows are taken a few at a time, so that their scores stay in the cache.
+    fn runs(&self, points: &Points) -> Vec<std::ops::Range<usize>> {
+        runs(points.rows(), (8192 / self.outputs()).max(self.inputs()).clamp(12, 256))
     }
 
     fn threads(&self, points: &Points) -> Threads {
@@ -115,7 +117,7 @@ impl Layers {
         loss: Loss,
     ) -> Result<(f64, Vec<Gradient<f64>>)> {
         wanted.check(points, self)?;
-        let (runs, scale) = (runs(points.rows(), RUN), 1.0 / points.rows() as f64);
+        let (runs, scale) = (self.runs(points), 1.0 / points.rows() as f64);
         let of_run = |run: &std::ops::Range<usize>| {
             let (batch, targets) = (columns(points, run.clone()), wanted.columns(run.clone()));
             backpropagate(&self.0, batch, &targets, (loss, scale), &[])
