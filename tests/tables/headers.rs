@@ -156,3 +156,10 @@ fn tables_that_only_resemble_points_stay_as_they_are() {
     assert_eq!(column(&read("gain;kind\n(1,5);a\n(2,6);b\n"), 0), [Some(-1.5), Some(-2.6)]);
     assert_eq!(column(&read("(1,5)\ta\n(2,6)\tb\n"), 0), [Some(-1.5), Some(-2.6)]);
 }
+
+#[test]
+fn a_preamble_may_be_longer_than_the_table() {
+    let preamble = lines("Trees of the north wood", 20, |row| format!("Note {}", "i".repeat(row)));
+    let table = read(preamble + "x,y,class\n1,5,a\n2,6,b\n3,7,a\n");
+    assert_eq!((table.names().join(","), table.rows()), ("x,y,class".into(), 3));
+}

@@ -125,9 +125,10 @@ struct Sample<'a> {
 
 impl<'a> Sample<'a> {
     fn new(rows: Vec<Row<'a>>, dialect: Dialect) -> Self {
-        let comments =
-            rows[..rows.len() - 1].iter().take_while(|row| cell(row, 0).starts_with('#'));
-        let lower = &rows[comments.count().midpoint(rows.len())..];
+        let is_wide = rows[rows.len() - 1].len() > 1;
+        let is_remark = |row: &&Row| cell(row, 0).starts_with('#') || (is_wide && row.len() == 1);
+        let remarks = rows[..rows.len() - 1].iter().take_while(is_remark);
+        let lower = &rows[remarks.count().midpoint(rows.len())..];
         let is_numeric = |column| {
             let cells = lower.iter().map(|row| cell(row, column)).filter(|cell| !is_gap(cell));
             cells.take(15).map(|cell| if is_value(cell) { 1 } else { -1 }).sum::<i32>() > 0

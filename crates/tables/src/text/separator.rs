@@ -52,9 +52,16 @@ impl<'a> Trial<'a> {
             rows.retain(|row| !row.starts_with('#'));
         }
         let widths: Vec<usize> = rows.iter().map(|row| dialect.cells(row).count()).collect();
-        // Rows that are not cut at all may be a long title, so long as a third of them are cut.
+        // Rows that are not cut at all may be a long title, so long as a third of the rows are cut,
+        // or those at the end are plainly a table.
         let cut: Vec<usize> = widths.iter().copied().filter(|&width| width > 1).collect();
-        let width = commonest(&cut).filter(|_| cut.len() * 3 > rows.len())?;
+        let width = commonest(&cut)?;
+        let is_row = |row: &&&str| {
+            dialect.cells(row).count() == width && dialect.cells(row).any(|it| is_number(it.trim()))
+        };
+        if cut.len() * 3 <= rows.len() && rows.iter().rev().take(3).take_while(is_row).count() < 3 {
+            return None;
+        }
         let agreeing = widths.iter().filter(|&&found| found == width).count();
         Some(Self { dialect, width, agreement: agreeing as f64 / rows.len() as f64, rows })
     }
