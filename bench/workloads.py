@@ -62,6 +62,8 @@ GROUPS = {
                  "single", "uniform3", ("kiddo",)),
         Workload("single8", "20,000 single queries from Rust, 200,000 x 8",
                  "single", "gauss8", ("kiddo",)),
+        Workload("mixed-csv", "reading an 80 MB CSV of numbers, words and gaps",
+                 "read", "mixed_csv", ("polars", "pandas")),
     ],
     "other": [
         Workload("bytes", "Fashion-MNIST as bytes, k = 100, 2,000 queries",
@@ -80,8 +82,6 @@ GROUPS = {
                  "search", "flat40", ("intelex", "intelex-kd", "faiss"), k=15),
         Workload("towns", "300,000 x 3 in 900 clusters, 700,000 queries",
                  "search", "towns3", TREES[:2], k=4),
-        Workload("mixed-csv", "reading an 80 MB CSV of numbers, words and gaps",
-                 "read", "mixed_csv", ("polars", "pandas")),
     ],
     "large": [
         Workload("clusters-10x", "1,000,000 x 32 in 50 clusters, 10,000 queries",

@@ -52,12 +52,13 @@ fn exercise(table: Table, scaling: Scaling) -> Result<()> {
 
 #[test]
 fn nothing_panics() {
-    let seeds: [Vec<u8>; 9] = [
+    let seeds: [Vec<u8>; 10] = [
         PENGUINS.as_bytes()[..500].into(),
         "Title;;\nid;price;class\n;€;\n1;1.234,5 €;\"a\nb\"\n2;(3,5);A\n3;?;a\nTotal;1;\n".into(),
         "# x y\n1.5 2 \"a b\"\n3. 4\t\"c\"\n".into(),
         "x\n1\n2\n".into(),
         ",0,1,label\n0,1.5,2,A\n1,2.5,3,B\n2,0,3,B\n".into(),
+        "x y class\n(1, 5) a\n(-2.5, 6) b\n(3, 7) a\n".into(),
         arff::TREES.into(),
         npy::npy("'>f4'", true, "(2, 2, 2)", &[64; 32]),
         npy::npy("'<U1'", true, "(2, 2)", b"a\0\0\0b\0\0\0a\0\0\0\0\0\0\0"),
@@ -68,10 +69,10 @@ fn nothing_panics() {
     for round in 0..rounds {
         let mut random = Pcg64::seed_from_u64(round);
         // Workbooks are slow to pack, so they get fewer turns.
-        let seed = if round % 50 == 0 { 8 } else { random.random_range(0..8) };
+        let seed = if round % 50 == 0 { 9 } else { random.random_range(0..9) };
         let damaged = damage(&seeds[seed], &mut random);
         let bytes = match seed {
-            8 => xlsx::workbook(&[("S", &String::from_utf8_lossy(&damaged))]),
+            9 => xlsx::workbook(&[("S", &String::from_utf8_lossy(&damaged))]),
             _ => damaged.clone(),
         };
         let options = Options {

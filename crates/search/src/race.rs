@@ -111,13 +111,15 @@ impl Race {
         let packs = if PRODUCTS { &self.by_products } else { &self.by_differences };
         let mut columns = vec![Column([0.0; TILE]); width];
         let mut all = Vec::with_capacity(rows.len() + TILE);
-        let mut ahead = rows.iter().skip(TILE).map(|row| points.prefetch(start + row));
+        let mut later = &rows[TILE.min(rows.len())..];
         for rows in rows.chunks(TILE) {
             with_values!(points.values(), all => {
                 gather(&all[start * width..], rows, origin, *scale, &mut columns);
             });
             for first in (0..rows.len().div_ceil(16)).step_by(L::TOTALS / 4) {
-                lap::<L, PRODUCTS>(lanes, packs, &columns, first, &mut ahead, &mut all);
+                let ahead;
+                (ahead, later) = later.split_at(later.len().min(4 * L::TOTALS));
+                lap::<L, PRODUCTS>(lanes, packs, &columns, first, (points, start, ahead), &mut all);
             }
         }
         all.truncate(rows.len());
@@ -131,7 +133,7 @@ impl Race {
 struct Column([f32; TILE]);
 
 /// Adds the outcomes of as many vectors of rows, from the `first`, as fit in registers.
-/// Meanwhile fetches as many of the rows `ahead`, a few at a time so as never to wait.
+/// Meanwhile fetches the rows `ahead`, a few at a time so as never to wait.
 ///
 /// Rounding to f32 moves a row x by at most 2⁻²⁴|x|, and a rival at distance d from it by at most
 /// 2⁻²⁴(|x| + d). Squares that underflow cost under 1e-18. Let e be 2⁻²⁴ for each column and three
@@ -144,18 +146,18 @@ fn lap<L: Lanes, const PRODUCTS: bool>(
     packs: &[[f32; PACK]],
     columns: &[Column],
     first: usize,
-    ahead: &mut impl Iterator<Item = ()>,
+    (points, start, ahead): (&Points, usize, &[usize]),
     outcomes: &mut Vec<Outcome>,
 ) {
     let (vectors, zero) = (L::TOTALS / 4, lanes.singles([0.0; 16]));
     let first = first.min(TILE / 16 - vectors);
     let packs = packs.chunks_exact(columns.len() + 1);
-    let (mut ahead, few) = (ahead.take(16 * vectors), (16 * vectors).div_ceil(packs.len()));
+    let mut ahead = ahead.chunks((16 * vectors).div_ceil(packs.len()));
     let far = [lanes.singles([1e35; 16]); 4];
     let (mut least, mut second, mut winners, mut number) = (far, far, [zero; 4], zero);
     for pack in packs {
-        for _ in 0..few {
-            ahead.next();
+        for row in ahead.next().unwrap_or_default() {
+            points.prefetch(start + row);
         }
         let mut sums = [[zero; 4]; PACK];
         for (sums, start) in sums.iter_mut().zip(pack[0]) {
