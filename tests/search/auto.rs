@@ -24,6 +24,20 @@ fn the_choice_follows_how_the_rows_lie() {
 }
 
 #[test]
+fn heaps_of_equal_rows_and_small_tables_go_to_the_scan() {
+    let chosen = |points: Points, k: usize| {
+        let index = auto(&points);
+        index.search(&Kind::Plain.points(200, 3, 2), k).unwrap();
+        index.chosen()
+    };
+    assert_eq!(chosen(Kind::Lattice.points(100_000, 3, 1), 5), Method::Scan);
+    assert_eq!(chosen(Kind::Plain.points(100_000, 3, 1), 5), Method::Kd);
+    let small = auto(&Kind::Plain.points(300, 3, 1));
+    small.search(&Kind::Plain.points(5000, 3, 2), 1).unwrap();
+    assert_eq!(small.chosen(), Method::Scan);
+}
+
+#[test]
 fn single_queries_earn_a_tree() {
     let points = Kind::Plain.points(5000, 2, 1);
     let index = auto(&points);

@@ -10,7 +10,7 @@ use crate::scan::{Scan, sketch::spread_over};
 use crate::searcher::{Searcher, Space};
 use crate::threads::Threads;
 use crate::tree::{Shape, Tree};
-use crate::{Keep, Metric, Values};
+use crate::{Copies, Keep, Metric, Values};
 
 /// How many rows stand in for the queries.
 const PROBES: usize = 16;
@@ -19,13 +19,26 @@ fn shape(space: &Space) -> (f64, f64) {
     (space.points.rows() as f64, space.points.width() as f64)
 }
 
+/// About how many different rows there are. The scan keeps only those, and a tree keeps all.
+pub(super) fn distinct(space: &Space) -> f64 {
+    let (rows, width) = (space.points.rows(), space.points.width());
+    if rows < 1 << 15 || width > 64 {
+        return rows as f64;
+    }
+    let copies = Copies::find(&space.points.select(&spread_over(rows, 2048, 1)));
+    let mut sizes = vec![0; copies.first_rows().len()];
+    copies.group_of().iter().for_each(|&group| sizes[group] += 1);
+    // Chao's estimate: the rows that were seen once and twice tell how many were not seen.
+    let [once, twice] = [1, 2].map(|times| sizes.iter().filter(|&&it| it == times).count() as f64);
+    (sizes.len() as f64 + once * once / (2.0 * twice).max(1e-9)).min(rows as f64)
+}
+
 /// Building the tree, which slows once the rows overflow the cache, and building the scan.
-pub(super) fn of_builds(space: &Space) -> [f64; 2] {
+pub(super) fn of_builds(space: &Space, distinct: f64) -> [f64; 2] {
     let (rows, width) = shape(space);
-    [
-        rows * (25.0 + width * if space.points.bytes() < 1 << 25 { 1.7 } else { 3.5 }),
-        rows * (120.0 + 3.0 * width) + 50_000.0,
-    ]
+    let per_column = if space.points.bytes() < 1 << 25 { 1.7 } else { 3.5 };
+    let finding_copies = rows * (15.0 + 0.5 * width);
+    [rows * (25.0 + per_column * width), finding_copies + distinct * (105.0 + 2.5 * width) + 5e4]
 }
 
 /// A query that measures every row.
@@ -52,9 +65,8 @@ fn of_scanning(width: f64, rows: f64, cells: f64) -> f64 {
 }
 
 /// A query that meets all of a scan.
-pub(super) fn most_in_scan(space: &Space) -> f64 {
-    let (rows, width) = shape(space);
-    of_scanning(width, rows, rows / 2048.0)
+pub(super) fn most_in_scan(space: &Space, distinct: f64) -> f64 {
+    of_scanning(shape(space).1, distinct, distinct / 2048.0)
 }
 
 /// A query in a scan, by trial.
@@ -72,7 +84,7 @@ pub(super) fn guess_in_scan(space: &Space, needs: usize, queries: usize) -> f64 
     let sample = spread_over(rows, (rows / 32).min(512), 1);
     let clusters = Scan::clusters_for(rows, queries);
     if clusters < 8 {
-        return most_in_scan(space);
+        return most_in_scan(space, rows as f64);
     }
     let mut near = Vec::new();
     for probe in spread_over(rows, PROBES, 0) {

@@ -28,6 +28,7 @@ pub(crate) struct Auto {
     scan: Candidate<Scan>,
     /// A tree holds a copy of the rows, so one that does badly in its trial is let go.
     tree: Candidate<Option<Tree>>,
+    distinct: OnceLock<f64>,
     /// How many queries there have been.
     asked: AtomicUsize,
     chose_tree: AtomicBool,
@@ -80,9 +81,9 @@ pub(crate) struct Job {
 
 impl Auto {
     pub fn new(space: Space) -> Self {
-        let (scan, tree, (asked, chose_tree)) =
+        let (scan, tree, (distinct, asked, chose_tree)) =
             (Candidate::new(), Candidate::new(), Default::default());
-        Self { direct: Direct(space), scan, tree, asked, chose_tree }
+        Self { direct: Direct(space), scan, tree, distinct, asked, chose_tree }
     }
 
     /// The latest choice.
@@ -109,8 +110,7 @@ impl Auto {
             }
             // Guesses and trials take time too. With few queries none is needed: even a tree that
             // meets every row is cheaper than building the scan.
-            let at_stake =
-                asked as f64 * (effort::most_in_tree(space) - effort::most_in_scan(space));
+            let at_stake = asked as f64 * (effort::most_in_tree(space) - self.most_in_scan());
             let is_close = trees && width > NARROW && at_stake > scan_build - tree_build;
             let price = |build, each: f64| Price { build, queries: asked as f64 * each };
             let each = if trees { self.tree_effort(job, is_close) } else { f64::INFINITY };
@@ -137,7 +137,7 @@ impl Auto {
     }
 
     fn unpaid_builds(&self) -> [f64; 2] {
-        let [tree, scan] = effort::of_builds(&self.direct.0);
+        let [tree, scan] = effort::of_builds(&self.direct.0, self.distinct());
         [self.tree.built.get().map_or(tree, |_| 0.0), self.scan.built.get().map_or(scan, |_| 0.0)]
     }
 
@@ -171,11 +171,22 @@ impl Auto {
             return effort::of_race(space);
         }
         let scanning = match self.scan.built.get() {
-            _ if !is_close => effort::most_in_scan(space),
+            _ if !is_close => self.most_in_scan(),
             Some(scan) => *self.scan.found.get_or_init(|| effort::in_scan(scan, space, job.needs)),
             None => *self.scan.guess.get_or_init(|| effort::guess_in_scan(space, job.needs, asked)),
         };
-        scanning + effort::of_answer(job.needs)
+        scanning.min(1.5 * self.most_in_scan()) + effort::of_answer(job.needs)
+    }
+
+    fn most_in_scan(&self) -> f64 {
+        effort::most_in_scan(&self.direct.0, self.distinct())
+    }
+
+    fn distinct(&self) -> f64 {
+        match self.scan.built.get() {
+            Some(scan) => scan.distinct() as f64,
+            None => *self.distinct.get_or_init(|| effort::distinct(&self.direct.0)),
+        }
     }
 
     fn shape(&self) -> (usize, usize) {

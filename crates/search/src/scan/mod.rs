@@ -34,6 +34,7 @@ pub(crate) struct Scan {
     sketcher: Sketcher,
     clusters: Clusters,
     cells: Vec<Vec<Cell>>,
+    distinct: usize,
     copies: Chains,
     /// For a small table, its distinct rows, and a race among them for the one nearest.
     race: Option<(Vec<usize>, Race)>,
@@ -81,11 +82,12 @@ impl Scan {
         }
         let cells = cells::divide(&sketcher, &clusters, &rows, threads);
         let Space { points, level, .. } = &sketcher.space;
-        let race = Self::races(&sketcher.space, rows.len()).then(|| {
+        let distinct = rows.len();
+        let race = Self::races(&sketcher.space, distinct).then(|| {
             let rivals: Vec<f64> = rows.iter().flat_map(|&row| points.row(row).to_vec()).collect();
             (rows, Race::new(*level, Frame::around(points), &rivals))
         });
-        Self { sketcher, clusters, cells, copies, race }
+        Self { sketcher, clusters, cells, distinct, copies, race }
     }
 
     /// How many clusters this many `queries` will repay.
@@ -102,6 +104,11 @@ impl Scan {
     /// Whether these queries suit a race: enough to fill a vector, each needing one row.
     pub fn would_race(queries: usize, needs: usize) -> bool {
         queries >= 16 && needs == 1
+    }
+
+    /// How many different rows there are.
+    pub fn distinct(&self) -> usize {
+        self.distinct
     }
 
     /// The columns that are scored, which a projection makes fewer.
