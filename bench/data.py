@@ -95,7 +95,9 @@ def mixed(rows: int) -> pl.DataFrame:
         columns[f"count{at}"] = random.poisson(4 * 10**at, rows)
         columns[f"price{at}"] = np.where(random.random(rows) < 0.03, np.nan, price)
         columns[f"size{at}"] = random.standard_normal(rows)
-        columns[f"kind{at}"] = np.array(["ash", "elm", "oak", "willow"])[random.integers(4, size=rows)]
+        columns[f"kind{at}"] = np.array(["ash", "elm", "oak", "willow"])[
+            random.integers(4, size=rows)
+        ]
     return pl.DataFrame(columns).fill_nan(None)
 
 
