@@ -81,8 +81,7 @@ impl Knn {
         check_k(max_k, left)?;
 
         let score_site = |site: usize, others: &[Neighbour], totals: &mut Totals| {
-            for copies in sites.copies_at(site) {
-                let voters = sites.blocs_without(site, copies, repeats, others);
+            for (copies, voters) in sites.held_out_at(site, repeats, others) {
                 totals.score(voters, targets.of(copies[0]), copies.len());
             }
         };

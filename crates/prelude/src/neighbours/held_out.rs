@@ -26,9 +26,9 @@ impl KnnModel {
         check_k(k, sites.fewest_left(repeats))?;
         let (mut answers, mut blocs) = (vec![None; self.targets().rows()], Vec::new());
         let mut answer_site = |site: usize, others: &[Neighbour]| {
-            for copies in sites.copies_at(site) {
+            for (copies, voters) in sites.held_out_at(site, repeats, others) {
                 blocs.clear();
-                blocs.extend(sites.blocs_without(site, copies, repeats, others));
+                blocs.extend(voters);
                 let mut count = C::default();
                 Poll::new(&mut blocs, self.settings).widen(k, &mut count);
                 copies.iter().for_each(|&row| answers[row] = Some(read(&count)));
@@ -48,7 +48,7 @@ impl KnnModel {
 
 impl Sites {
     /// The rows at a site, in runs that also share a target.
-    pub fn copies_at(&self, site: usize) -> impl Iterator<Item = &[usize]> {
+    fn copies_at(&self, site: usize) -> impl Iterator<Item = &[usize]> {
         self.rows_at(site).chunk_by(|&a, &b| self.targets.of(a) == self.targets.of(b))
     }
 
@@ -58,18 +58,20 @@ impl Sites {
         self.targets.rows() - copies.map(|copies| hidden(copies, repeats)).max().unwrap_or(1)
     }
 
-    /// The blocs that vote on `copies`. A row is left out by its number, not by its distance, so
-    /// the rest of its own site comes first, then the `others` that a search found.
-    pub fn blocs_without(
+    /// Each run of copies at a site, and the blocs that vote on it. A row is left out by its number,
+    /// not by its distance, so the rest of its own site comes first, then the `others` found.
+    pub fn held_out_at(
         &self,
         site: usize,
-        copies: &[usize],
         repeats: Repeats,
         others: &[Neighbour],
-    ) -> impl Iterator<Item = Bloc> {
-        let (truth, hidden) = (self.targets.of(copies[0]), hidden(copies, repeats));
-        let own = self.blocs_at(Neighbour { row: site, distance: 0.0 });
-        own.filter_map(move |bloc| bloc.without(truth, hidden)).chain(self.blocs(others))
+    ) -> impl Iterator<Item = (&[usize], impl Iterator<Item = Bloc>)> {
+        self.copies_at(site).map(move |copies| {
+            let (truth, hidden) = (self.targets.of(copies[0]), hidden(copies, repeats));
+            let own = self.blocs_at(Neighbour { row: site, distance: 0.0 });
+            let own = own.filter_map(move |bloc| bloc.without(truth, hidden));
+            (copies, own.chain(self.blocs(others)))
+        })
     }
 }
 
