@@ -2,8 +2,7 @@
 
 use crate::error::check_width;
 use crate::{Points, Result, sum::Sum};
-use search::Threads;
-use search::with_values;
+use search::{Threads, with_values};
 use serde::{Deserialize, Serialize};
 
 /// How to scale each column.

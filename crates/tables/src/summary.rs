@@ -107,16 +107,19 @@ impl Table {
     /// False means only that some may be.
     pub fn surely_distinct(&self, columns: &[usize]) -> bool {
         // A column with gaps is left out, since the median that fills one may match another row.
-        let is_whole = |&&column: &&usize| self.is_numeric(column) && self.gaps(column) == 0;
-        let mut columns: Vec<_> =
-            columns.iter().filter(|_| !self.is_array()).filter(is_whole).collect();
-        columns = columns.iter().copied().step_by(columns.len().div_ceil(24).max(1)).collect();
+        let is_whole =
+            |&column: &usize| !self.is_array() && self.is_numeric(column) && self.gaps(column) == 0;
+        let whole: Vec<usize> = columns.iter().copied().filter(is_whole).collect();
+        if whole.is_empty() {
+            return self.rows() == 1;
+        }
+        let columns: Vec<usize> = whole.iter().copied().step_by(whole.len().div_ceil(24)).collect();
         // Each row gets a hash of those values, kept as a whole number that f64 holds exactly.
         let mut prints = vec![0.0_f64; self.rows()];
         let pieces = prints.chunks_mut(4096).zip((0..self.rows()).step_by(4096));
         Threads::for_work(self.rows() * columns.len()).map(pieces, |(prints, first)| {
             let mut hashes = vec![0_u64; prints.len()];
-            for &&column in &columns {
+            for &column in &columns {
                 for (hash, value) in hashes.iter_mut().zip(&self.values(column)[first..]) {
                     let mixed = *hash ^ (value + 0.0).to_bits();
                     *hash = (mixed ^ mixed >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);

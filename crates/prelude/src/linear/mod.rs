@@ -56,8 +56,8 @@ trait Penalty {
     fn solve(problem: &Problem, lambdas: &[f64]) -> Vec<LinearModel>;
 
     /// Points that give the same errors in validation as these do, and may be quicker to fit.
-    fn stand_ins(_problem: &Problem, points: &Points) -> Result<Points> {
-        Ok(points.clone())
+    fn stand_ins(_problem: &Problem, points: &Points) -> Points {
+        points.clone()
     }
 
     fn path(points: &Points, values: &[f64], lambdas: &[f64]) -> Result<Vec<LinearModel>> {
@@ -81,7 +81,7 @@ trait Penalty {
         let mut errors = vec![0.0; lambdas.len()];
         if count > 1 {
             let folds = Folds::stratified(points, &targets, count, repeats, seed)?;
-            let points = &Self::stand_ins(&problem, points)?;
+            let points = &Self::stand_ins(&problem, points);
             // Many rows fill the cores by themselves, and each fold would take a copy of them.
             let (rows, width) = (points.rows(), points.width());
             let threads = Threads::for_work(if rows < 4096 { rows * width * width } else { 0 });

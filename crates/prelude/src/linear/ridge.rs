@@ -48,13 +48,13 @@ impl Penalty for Ridge {
 
     /// Turning the rows changes nothing for ridge, and a few long ones can be turned to lie along
     /// as many axes as there are rows.
-    fn stand_ins(problem: &Problem, points: &Points) -> Result<Points> {
+    fn stand_ins(problem: &Problem, points: &Points) -> Points {
         if points.width() <= 2 * points.rows() {
-            return Ok(points.clone());
+            return points.clone();
         }
         let triangle = problem.x.transpose().qr().unpack_r();
         // Turned values can pass the largest that points may have.
-        Ok(Points::new(triangle.as_slice().to_vec(), triangle.nrows()).unwrap_or(points.clone()))
+        Points::new(triangle.as_slice().to_vec(), triangle.nrows()).unwrap_or(points.clone())
     }
 
     fn solve(problem: &Problem, lambdas: &[f64]) -> Vec<LinearModel> {

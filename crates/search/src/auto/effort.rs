@@ -81,11 +81,11 @@ pub(super) fn in_scan(scan: &Scan, space: &Space, needs: usize) -> f64 {
 /// and about two clusters' radii, and a sample shows both.
 pub(super) fn guess_in_scan(space: &Space, needs: usize, queries: usize) -> f64 {
     let rows = space.points.rows();
-    let sample = spread_over(rows, (rows / 32).min(512), 1);
     let clusters = Scan::clusters_for(rows, queries);
     if clusters < 8 {
         return most_in_scan(space, rows as f64);
     }
+    let sample = spread_over(rows, (rows / 32).min(512), 1);
     let mut near = Vec::new();
     for probe in spread_over(rows, PROBES, 0) {
         let probe = space.points.row(probe);

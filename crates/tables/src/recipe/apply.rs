@@ -11,7 +11,7 @@ use crate::text::{Declared, Layout, Position, push_cell};
 use crate::{Decimal, Error, Limits, Result, Table, number};
 use phrases::count;
 use prelude::{ColumnScale, Metric, Points, Values};
-use search::{self, Threads, with_values};
+use search::{Threads, with_values};
 use std::borrow::Cow;
 
 /// One column of a table, ready to be written into points.
